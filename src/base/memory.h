@@ -1,0 +1,52 @@
+/*
+ * The memory budget. All that grows with a pattern is allocated here, so that one limit bounds the
+ * process. Small things of a fixed size may use malloc(). Not for worker threads.
+ */
+#ifndef HL_BASE_MEMORY_H
+#define HL_BASE_MEMORY_H
+
+#include "base/failure.h"
+#include "base/slabs.h"
+
+struct memory {
+    size_t limit_bytes;
+    size_t used_bytes; /* Taken from the system, including the free parts of slabs. */
+    size_t peak_bytes;
+    struct slabs slabs;
+};
+
+/* One allocation, aligned to a cache line. All zero is an empty block. */
+struct block {
+    void *data;
+    size_t bytes;
+};
+
+void memory_init(struct memory *memory, size_t limit_bytes);
+
+/* Every block must have been released. */
+void memory_destroy(struct memory *memory);
+
+/*
+ * Make `block` hold at least `bytes`, keeping its contents, which may move. It grows by more than
+ * asked, so appending is cheap. New bytes are undefined. False leaves the block as it was.
+ */
+bool memory_reserve(struct memory *memory, struct block *block, size_t bytes);
+
+/* As memory_reserve(), for `count` items of `item_bytes`, all set to zero. */
+bool memory_reserve_zeros(struct memory *memory, struct block *block, size_t count,
+                          size_t item_bytes);
+
+/* Give back what is not needed for the first `bytes`. Never fails, and never moves the block. */
+void memory_shrink(struct memory *memory, struct block *block, size_t bytes);
+
+void memory_release(struct memory *memory, struct block *block);
+
+/* The bytes in blocks: used_bytes without the free parts of slabs. */
+size_t memory_in_blocks(const struct memory *memory);
+
+/* Describe a failed reservation. */
+void memory_describe_shortage(const struct memory *memory, struct failure *failure);
+
+#define FAIL_BUDGET(memory, failure) (memory_describe_shortage(memory, failure), HL_ERR_MEMORY)
+
+#endif

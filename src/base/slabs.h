@@ -1,0 +1,4 @@
+/* Placeholder until the allocator lands. */
+struct slabs {
+    int unused;
+};

@@ -1,0 +1,50 @@
+/* Rules: from any spelling to one canonical name and a table. A rule is a plain value. */
+#ifndef HL_RULE_RULE_H
+#define HL_RULE_RULE_H
+
+#include "rule/grid.h"
+
+enum {
+    RULE_NAME_BYTES = 2048,
+    RULE_TEXT_BYTES = RULE_NAME_BYTES + GRID_TEXT_BYTES,
+    RULE_MAX_STATES = 256,
+    RULE_MAX_PLANES = 8,
+    RULE_NEIGHBOURHOODS = 512,
+};
+
+enum rule_family {
+    RULE_TWO_STATE,
+    RULE_GENERATIONS,
+    RULE_HISTORY,
+    RULE_SUPER,
+    RULE_FOREIGN, /* Carried unchanged but never run: Larger than Life, or a rule file's name. */
+};
+
+struct rule {
+    enum rule_family family;
+    unsigned states; /* RULE_MAX_STATES where a foreign rule's name does not tell. */
+    /* Whether the centre is live next, by the bits NW N NE W C E SW S SE, highest first. */
+    bool table[RULE_NEIGHBOURHOODS];
+    char name[RULE_NAME_BYTES]; /* Without the grid. Rules with equal names behave alike. */
+};
+
+/*
+ * Parse `text`. A suffix replaces `*grid`; without one `*grid` stays. Fails with HL_ERR_ARGUMENT,
+ * changing neither.
+ */
+hl_status rule_parse(struct rule *rule, struct grid *grid, const char *text,
+                     struct failure *failure);
+
+/* B3/S23. */
+void rule_init_life(struct rule *rule);
+
+/* The name and the grid's suffix. */
+void rule_format(const struct rule *rule, const struct grid *grid, char text[RULE_TEXT_BYTES]);
+
+/* The bits needed for a state. */
+unsigned rule_planes(const struct rule *rule);
+
+/* Whether even and odd generations step differently: B0 without the last survival. */
+bool rule_alternates(const struct rule *rule);
+
+#endif

@@ -1,0 +1,24 @@
+/* Advancing a pattern by any count, on any grid, by whichever method suits it. */
+#ifndef HL_STEP_STEPPER_H
+#define HL_STEP_STEPPER_H
+
+#include "step/control.h"
+#include "tree/pattern.h"
+
+/* The compiled rule, and what has been learnt about one pattern's future. */
+struct stepper;
+
+/*
+ * Make a stepper for `pattern`, which must outlive it. While it lasts, the pattern changes only
+ * through it. Fails with HL_ERR_UNSUPPORTED if the rule cannot be run.
+ */
+hl_status stepper_new(struct pattern *pattern, struct control *control, struct stepper **out);
+void stepper_free(struct stepper *stepper);
+
+/*
+ * Advance the pattern's cells and generation. May collect. After a failure the pattern is exact at
+ * some generation on the way.
+ */
+hl_status stepper_advance(struct stepper *stepper, const mpz_t generations);
+
+#endif

@@ -1,0 +1,109 @@
+/*
+ * Cells on the infinite plane: a handle on a square of a tree, which the collector keeps and
+ * updates. A handle is linked into its tree, so it must not be moved or copied by assignment. A
+ * tree lasts as long as it has a handle.
+ *
+ * As in a macrocell file, a root of level k covers x from -h to h - 1 and y from -h + 1 to h, where
+ * h is 2^(k-1). The root is always the smallest that holds the cells, down to CELLS_MIN_LEVEL, so
+ * equal cells in one tree have equal roots.
+ *
+ * Every function here that returns a status may collect, describes a failure in the forest, and
+ * changes nothing when it fails.
+ */
+#ifndef HL_TREE_CELLS_H
+#define HL_TREE_CELLS_H
+
+#include "tree/box.h"
+#include "tree/tree.h"
+
+enum {
+    CELLS_MIN_LEVEL = LEAF_LEVEL + 2,
+};
+
+/* An id and its level. Not a handle: a collection makes it stale. */
+struct square {
+    node_id id;
+    unsigned level;
+};
+
+/* All zero is a handle that is not open, which cells_close() accepts. */
+struct cells {
+    struct tree *tree;
+    struct square root;
+    struct cells *previous, *next;
+};
+
+/* Open an empty handle in the forest's tree for `rule`. */
+hl_status cells_open(struct cells *cells, struct forest *forest, const struct rule *rule);
+
+/* Open a handle on the same cells as `source`. */
+void cells_open_copy(struct cells *cells, const struct cells *source);
+
+void cells_close(struct cells *cells);
+
+/* Both are open, in the same tree. */
+void cells_assign(struct cells *cells, const struct cells *source);
+bool cells_equal(const struct cells *a, const struct cells *b);
+
+static inline bool cells_are_empty(const struct cells *cells)
+{
+    return cells->root.id == 0;
+}
+
+static inline void cells_erase(struct cells *cells)
+{
+    cells->root = (struct square){0, CELLS_MIN_LEVEL};
+}
+
+/*
+ * Take `square`, a node just built in this tree and centred like a root, as the cells. Ends with
+ * tree_check(), so it reports any shortage during the building. Does not collect.
+ */
+hl_status cells_adopt(struct cells *cells, struct square square);
+
+/* The least coordinate along `axis` that a root of `level` covers. */
+void cells_root_corner(mpz_t corner, unsigned level, enum axis axis);
+
+/* ---- measure.c ---- */
+
+/* The number of cells in any state but 0. Cached, so a series pays only for new squares. */
+hl_status cells_population(const struct cells *cells, mpz_t population);
+
+/* The smallest box that holds the cells. */
+hl_status cells_bounds(const struct cells *cells, struct box *box);
+
+enum {
+    COUNTABLE_LEVEL = 31,
+};
+
+/* The population of a square up to COUNTABLE_LEVEL. Cached. May set `exhausted`; never collects. */
+uint64_t tree_population(struct tree *tree, unsigned level, node_id id);
+
+/* ---- geometry.c: the cost follows the number of distinct squares, not of cells ---- */
+
+hl_status cells_shift(struct cells *cells, const mpz_t dx, const mpz_t dy);
+
+/* Keep only what is inside `box`. */
+hl_status cells_crop(struct cells *cells, const struct box *box);
+
+hl_status cells_transform(struct cells *cells, hl_symmetry symmetry);
+
+/* `other` is in the same tree. */
+hl_status cells_combine(struct cells *cells, hl_operation operation, const struct cells *other);
+
+/*
+ * Replace `cells` with those of `source`, from any tree of the forest. Fails with HL_ERR_INPUT if
+ * one has a state of `states` or more.
+ */
+hl_status cells_import(struct cells *cells, const struct cells *source, unsigned states);
+
+/* ---- rectangle.c: states as bytes, row by row, from the top left cell (x, y) ---- */
+
+hl_status cells_read(const struct cells *cells, const mpz_t x, const mpz_t y, size_t width,
+                     size_t height, uint8_t *states);
+
+/* Replaces the whole rectangle. The states must fit the tree's planes. */
+hl_status cells_write(struct cells *cells, const mpz_t x, const mpz_t y, size_t width,
+                      size_t height, const uint8_t *states);
+
+#endif
