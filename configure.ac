@@ -1,0 +1,59 @@
+AC_INIT([hashlife], [0.1.0])
+AC_CONFIG_SRCDIR([include/hashlife.h])
+AC_CONFIG_AUX_DIR([.autotools])
+AC_CONFIG_MACRO_DIRS([.autotools])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+LT_INIT
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+AC_CHECK_PROG([SCDOC], [scdoc], [scdoc])
+AS_IF([test -z "$SCDOC"], [AC_MSG_ERROR([scdoc is needed for the man page])])
+
+AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
+AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
+AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
+
+AC_ARG_WITH([sanitizers],
+    [AS_HELP_STRING([--with-sanitizers=LIST], [build with -fsanitize=LIST, and without jemalloc])],
+    [], [with_sanitizers=no])
+AS_IF([test "$with_sanitizers" != no],
+    [SANITIZER_FLAGS="-fsanitize=$with_sanitizers -fno-sanitize-recover=all -fno-omit-frame-pointer"])
+AC_SUBST([SANITIZER_FLAGS])
+
+AC_ARG_ENABLE([static-dependencies],
+    [AS_HELP_STRING([--disable-static-dependencies],
+        [link the program to shared libraries, which makes it start more slowly])],
+    [], [enable_static_dependencies=yes])
+
+AC_SUBST([LIBRARY_PACKAGES], ["gmp zlib json-c libpng cgif"])
+PKG_CHECK_MODULES([LIBRARY], [$LIBRARY_PACKAGES])
+PKG_CHECK_MODULES([XXHASH], [libxxhash])
+
+dnl jemalloc goes into the program alone: in a shared library it breaks dlopen().
+program_packages="$LIBRARY_PACKAGES ncursesw"
+AS_IF([test "$with_sanitizers" = no], [program_packages="jemalloc $program_packages"])
+PKG_CHECK_MODULES([PROGRAM], [$program_packages])
+
+dnl Loading shared libraries takes longer than a small run, so prefer archives where they exist.
+dnl The C library stays shared, because iconv loads its converters at run time.
+AS_IF([test "$enable_static_dependencies" = yes], [
+    PROGRAM_LIBS=
+    for flag in $($PKG_CONFIG --static --libs $program_packages); do
+        AS_CASE([$flag],
+            [-lm | -ldl | -lpthread | -lstdc++], [continue],
+            [-l*], [archive=lib${flag#-l}.a
+                    AS_IF([test -f "$($CC -print-file-name=$archive)"], [flag=-l:$archive])])
+        PROGRAM_LIBS="$PROGRAM_LIBS $flag"
+    done
+])
+
+PKG_CHECK_MODULES([CRITERION], [criterion], [],
+    [AC_MSG_WARN([Criterion was not found, so "make check" will not work])])
+
+AC_CONFIG_FILES([Makefile hashlife.pc:src/api/hashlife.pc.in])
+AC_OUTPUT

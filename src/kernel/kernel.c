@@ -1,0 +1,1 @@
+/* Compiled once per instruction set, which KERNEL_VARIANT names. */
