@@ -25,12 +25,13 @@ struct rule {
     unsigned states; /* RULE_MAX_STATES where a foreign rule's name does not tell. */
     /* Whether the centre is live next, by the bits NW N NE W C E SW S SE, highest first. */
     bool table[RULE_NEIGHBOURHOODS];
+    unsigned neighbours; /* Those bits that are neighbours: fewer if hexagonal or von Neumann. */
     char name[RULE_NAME_BYTES]; /* Without the grid. Rules with equal names behave alike. */
 };
 
 /*
- * Parse `text`. A suffix replaces `*grid`; without one `*grid` stays. Fails with HL_ERR_ARGUMENT,
- * changing neither.
+ * Parse `text`. A suffix replaces `*grid`; without one `*grid` stays, and after a suffix alone
+ * `*rule` stays. Fails with HL_ERR_ARGUMENT, changing neither.
  */
 hl_status rule_parse(struct rule *rule, struct grid *grid, const char *text,
                      struct failure *failure);
