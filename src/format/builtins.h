@@ -1,6 +1,6 @@
 /* The files under patterns/, which tools/embed-patterns turns into C at build time. */
-#ifndef FORMAT_BUILTINS_H
-#define FORMAT_BUILTINS_H
+#ifndef HL_FORMAT_BUILTINS_H
+#define HL_FORMAT_BUILTINS_H
 
 struct builtin {
     const char *name;
