@@ -1,0 +1,57 @@
+/* A libFuzzer target: any text is refused, or has a canonical form that is the same rule. */
+#include "rule/transition.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void require(bool condition)
+{
+    if (!condition)
+        abort();
+}
+
+static void check_round_trip(const struct rule *rule, const struct grid *grid)
+{
+    char text[RULE_TEXT_BYTES];
+    rule_format(rule, grid, text);
+    struct rule twin;
+    struct grid twin_grid = {0};
+    struct failure failure;
+    require(rule_parse(&twin, &twin_grid, text, &failure) == HL_OK);
+    require(grid_equal(grid, &twin_grid) && strcmp(rule->name, twin.name) == 0);
+    require(rule->family == twin.family && rule->states == twin.states);
+    require(rule->neighbours == twin.neighbours);
+    require(memcmp(rule->table, twin.table, sizeof twin.table) == 0);
+}
+
+static void check_use(const struct rule *rule, const struct grid *grid)
+{
+    struct transition by_parity[2];
+    struct failure failure;
+    hl_status status = transition_compile(by_parity, rule, &failure);
+    require(status == (rule->family == RULE_FOREIGN ? HL_ERR_UNSUPPORTED : HL_OK));
+    require(status != HL_OK || by_parity[0].kind == by_parity[1].kind);
+    struct seam seams[GRID_MAX_SEAMS];
+    require(!grid_is_finite(grid) || grid_seams(grid, seams) <= GRID_MAX_SEAMS);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    char *text = strndup((const char *)data, size);
+    if (!text)
+        return 0;
+    struct rule rule;
+    rule_init_life(&rule);
+    struct grid grid = {0};
+    struct failure failure = {""};
+    if (rule_parse(&rule, &grid, text, &failure) == HL_OK) {
+        check_round_trip(&rule, &grid);
+        check_use(&rule, &grid);
+    } else {
+        require(failure.message[0] != '\0');
+    }
+    free(text);
+    return 0;
+}
