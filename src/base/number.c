@@ -155,5 +155,7 @@ hl_status number_parse_signed(mpz_t out, const char *text, struct failure *failu
 char *number_to_text(const mpz_t number)
 {
     char *text = malloc(mpz_sizeinbase(number, 10) + sizeof "-");
-    return text ? mpz_get_str(text, 10, number) : NULL;
+    if (text)
+        mpz_get_str(text, 10, number);
+    return text;
 }

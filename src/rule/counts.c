@@ -140,7 +140,6 @@ static const char *take_neighbours(struct rule *rule, char *lower, const char *t
     for (; text[length]; length++)
         lower[length] =
             (char)(text[length] | (text[length] >= 'A' && text[length] <= 'Z' ? 32 : 0));
-    lower[length] = '\0';
     if (length == 0 || !strchr("hv", lower[length - 1]))
         return "";
     bool hexagonal = lower[length - 1] == 'h';
@@ -151,7 +150,7 @@ static const char *take_neighbours(struct rule *rule, char *lower, const char *t
 
 hl_status notation_parse_counts(struct rule *rule, const char *text, struct failure *failure)
 {
-    char lower[RULE_TEXT_BYTES];
+    char lower[RULE_TEXT_BYTES] = "";
     const char *shape = take_neighbours(rule, lower, text);
     struct conditions halves[2] = {0};
     TRY(parse_fields(halves, rule, lower, failure));

@@ -73,7 +73,7 @@ static const char *objection(enum grid_kind kind, struct side x, struct side y)
 static struct grid canonical(enum grid_kind kind, struct side x, struct side y)
 {
     if (x.size == 0 && y.size == 0)
-        return (struct grid){GRID_INFINITE};
+        return (struct grid){.kind = GRID_INFINITE};
     if (kind == GRID_KLEIN) {
         x.shift = x.shift && x.size % 2 == 0;
         y.shift = y.shift && y.size % 2 == 0;

@@ -95,6 +95,7 @@ void naive_set(struct naive *board, int64_t x, int64_t y, unsigned state)
 {
     require(naive_on_grid(&board->grid, x, y), "the cell is outside the grid");
     require(state < board->rule.states, "the rule lacks the state");
+    require(board->cells, "the board was destroyed");
     if (!find_cell(board, x, y))
         grow_towards(board, x, y);
     board->cells[(y - board->top) * board->width + x - board->left] = (uint8_t)state;
