@@ -13,7 +13,7 @@ __attribute__((format(printf, 2, 3))) void failure_describe(struct failure *fail
                                                             const char *format, ...);
 
 /* Set the message and give `status`. A macro, so that static analysis sees the status. */
-#define FAIL(failure, status, ...) (failure_describe(failure, __VA_ARGS__), (status))
+#define FAIL(failure, status, ...) (failure_describe(failure, __VA_ARGS__), (hl_status)(status))
 
 /* For a failed malloc() of something small, outside the budget. */
 #define FAIL_NO_MEMORY(failure) FAIL(failure, HL_ERR_MEMORY, "out of memory")

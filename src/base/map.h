@@ -20,11 +20,14 @@ struct map {
 /* The key's value, or NULL. The pointer lasts until the next insertion. */
 uint64_t *map_find(const struct map *map, struct map_key key);
 
-/* Insert or replace. False, with the map unchanged, if it cannot grow. */
+/* Insert or replace. False, with the map unchanged, if the key is new and there is no room. */
 bool map_put(struct map *map, struct map_key key, uint64_t value);
 
 /* Make sure that the next `extra` insertions succeed. */
 bool map_reserve(struct map *map, size_t extra);
+
+/* The key's value, which starts as 0 if the key is new. Room must have been reserved. */
+uint64_t *map_claim(struct map *map, struct map_key key);
 
 void map_prefetch(const struct map *map, struct map_key key);
 

@@ -12,6 +12,7 @@ struct memory {
     size_t limit_bytes;
     size_t used_bytes; /* Taken from the system, including the free parts of slabs. */
     size_t peak_bytes;
+    bool refused_by_system; /* The latest request was within the limit, and still failed. */
     struct slabs slabs;
 };
 
@@ -47,6 +48,7 @@ size_t memory_in_blocks(const struct memory *memory);
 /* Describe a failed reservation. */
 void memory_describe_shortage(const struct memory *memory, struct failure *failure);
 
-#define FAIL_BUDGET(memory, failure) (memory_describe_shortage(memory, failure), HL_ERR_MEMORY)
+#define FAIL_BUDGET(memory, failure)                                                               \
+    (memory_describe_shortage(memory, failure), (hl_status)HL_ERR_MEMORY)
 
 #endif

@@ -1,0 +1,17 @@
+/* xxHash, inlined so that it is specialised for each fixed size of key. */
+#ifndef HL_BASE_HASH_H
+#define HL_BASE_HASH_H
+
+#ifndef XXH_INLINE_ALL
+#define XXH_INLINE_ALL
+#endif
+#include <xxhash.h>
+
+#include <stdint.h>
+
+static inline uint64_t hash_bytes(const void *bytes, size_t size)
+{
+    return XXH3_64bits(bytes, size);
+}
+
+#endif

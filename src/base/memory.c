@@ -1,0 +1,182 @@
+/* Small blocks come from slabs. A large one is a mapping of its own, which grows without copying.
+ */
+#include "base/memory.h"
+
+#include <assert.h>
+#include <string.h>
+#include <sys/mman.h>
+
+static bool is_mapping(size_t bytes)
+{
+    return bytes > SLAB_MAX_BLOCK_BYTES;
+}
+
+static size_t round_to_huge_pages(size_t bytes)
+{
+    return (bytes + SLAB_BYTES - 1) / SLAB_BYTES * SLAB_BYTES;
+}
+
+/* The kernel gives huge pages only to ranges aligned to them. */
+static char *map_aligned(size_t bytes)
+{
+    char *start =
+        mmap(NULL, bytes + SLAB_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    size_t lead = round_to_huge_pages((uintptr_t)start) - (uintptr_t)start;
+    if (lead > 0)
+        munmap(start, lead);
+    munmap(start + lead + bytes, SLAB_BYTES - lead);
+    return start + lead;
+}
+
+static void unmap(struct memory *memory, void *start, size_t bytes)
+{
+    munmap(start, bytes);
+    memory->used_bytes -= bytes;
+}
+
+static bool release_free_slab(struct memory *memory)
+{
+    void *slab = slabs_remove_free(&memory->slabs);
+    if (slab)
+        unmap(memory, slab, SLAB_BYTES);
+    return slab != NULL;
+}
+
+/* Make `mapping`, which may be empty, `bytes` long. */
+static bool grow_mapping(struct memory *memory, struct block *mapping, size_t bytes)
+{
+    size_t extra = bytes - mapping->bytes;
+    while (extra > memory->limit_bytes - memory->used_bytes) {
+        if (!release_free_slab(memory))
+            return false;
+    }
+    char *start = map_aligned(bytes);
+    memory->refused_by_system = !start;
+    if (!start)
+        return false;
+    if (mapping->data && mremap(mapping->data, mapping->bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED,
+                                start) == MAP_FAILED) {
+        munmap(start, bytes);
+        memory->refused_by_system = true;
+        return false;
+    }
+    /* A tiny job touches a few pages, and would spend most of its time zeroing a huge one. */
+    if (memory->used_bytes > 0)
+        madvise(start, bytes, MADV_HUGEPAGE);
+    *mapping = (struct block){start, bytes};
+    memory->used_bytes += extra;
+    if (memory->used_bytes > memory->peak_bytes)
+        memory->peak_bytes = memory->used_bytes;
+    return true;
+}
+
+static bool take_from_slabs(struct memory *memory, struct block *block, size_t bytes)
+{
+    *block = (struct block){slabs_take(&memory->slabs, bytes), bytes};
+    if (block->data)
+        return true;
+    struct block slab = {0};
+    if (!grow_mapping(memory, &slab, SLAB_BYTES))
+        return false;
+    if (!slabs_add(&memory->slabs, slab.data)) {
+        memory_release(memory, &slab);
+        return false;
+    }
+    slabs_give(&memory->slabs, slab.data, slab.bytes);
+    block->data = slabs_take(&memory->slabs, bytes);
+    return true;
+}
+
+void memory_init(struct memory *memory, size_t limit_bytes)
+{
+    *memory = (struct memory){.limit_bytes = limit_bytes};
+}
+
+void memory_destroy(struct memory *memory)
+{
+    while (release_free_slab(memory)) {
+    }
+    assert(memory->used_bytes == 0);
+}
+
+bool memory_reserve(struct memory *memory, struct block *block, size_t bytes)
+{
+    if (bytes <= block->bytes)
+        return true;
+    if (bytes > memory->limit_bytes)
+        return false;
+    if (is_mapping(block->bytes)) {
+        size_t ample = block->bytes + block->bytes / 16;
+        return grow_mapping(memory, block, round_to_huge_pages(bytes > ample ? bytes : ample));
+    }
+    struct block grown = {0};
+    if (!(is_mapping(bytes) ? grow_mapping(memory, &grown, round_to_huge_pages(bytes))
+                            : take_from_slabs(memory, &grown, slabs_round_up(bytes))))
+        return false;
+    if (block->data)
+        memcpy(grown.data, block->data, block->bytes);
+    memory_release(memory, block);
+    *block = grown;
+    return true;
+}
+
+bool memory_reserve_zeros(struct memory *memory, struct block *block, size_t count,
+                          size_t item_bytes)
+{
+    size_t bytes;
+    /* New pages are zero already, and are best left untouched until they are used. */
+    size_t stale_bytes = block->bytes;
+    if (__builtin_mul_overflow(count, item_bytes, &bytes) || !memory_reserve(memory, block, bytes))
+        return false;
+    if (!is_mapping(block->bytes) || bytes < stale_bytes)
+        stale_bytes = bytes;
+    if (stale_bytes > 0)
+        memset(block->data, 0, stale_bytes);
+    return true;
+}
+
+void memory_shrink(struct memory *memory, struct block *block, size_t bytes)
+{
+    if (bytes >= block->bytes)
+        return;
+    if (is_mapping(block->bytes)) {
+        size_t kept = round_to_huge_pages(bytes > 0 ? bytes : 1);
+        if (kept < block->bytes)
+            unmap(memory, (char *)block->data + kept, block->bytes - kept);
+        block->bytes = kept;
+        /* The last huge page becomes a slab, so that its tail can serve other blocks. */
+        if (is_mapping(bytes) || !slabs_add(&memory->slabs, block->data))
+            return;
+    }
+    for (size_t kept = slabs_round_up(bytes); block->bytes > kept;) {
+        block->bytes /= 2;
+        slabs_give(&memory->slabs, (char *)block->data + block->bytes, block->bytes);
+    }
+}
+
+void memory_release(struct memory *memory, struct block *block)
+{
+    if (is_mapping(block->bytes))
+        unmap(memory, block->data, block->bytes);
+    else if (block->data)
+        slabs_give(&memory->slabs, block->data, block->bytes);
+    *block = (struct block){0};
+}
+
+size_t memory_in_blocks(const struct memory *memory)
+{
+    return memory->used_bytes - memory->slabs.free_bytes;
+}
+
+void memory_describe_shortage(const struct memory *memory, struct failure *failure)
+{
+    size_t limit_mib = memory->limit_bytes >> 20;
+    if (memory->refused_by_system)
+        failure_describe(failure, "out of memory: the system gave only %zu MiB of the %zu allowed",
+                         memory->peak_bytes >> 20, limit_mib);
+    else
+        failure_describe(failure, "out of memory: the pattern does not fit in the limit of %zu MiB",
+                         limit_mib);
+}
