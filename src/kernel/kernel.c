@@ -1,1 +1,317 @@
-/* Compiled once per instruction set, which KERNEL_VARIANT names. */
+/*
+ * Compiled once for each instruction set, which KERNEL_VARIANT names.
+ *
+ * Everything here is inlined into the two entry points, once for each kind of transition, so the
+ * tests of `kind` and the small loops leave no trace in the machine code.
+ */
+#include "kernel/vector.h"
+
+/* Functions of three bits, for LOGIC(). */
+#define PARITY(a, b, c) ((a) ^ (b) ^ (c))
+#define MAJORITY(a, b, c) (((a) & (b)) | (((a) ^ (b)) & (c)))
+#define SELECT(select, if_set, if_clear) ((if_clear) ^ ((select) & ((if_set) ^ (if_clear))))
+
+/* Life from a `struct total` in three steps. An exhaustive search finds no way in two. */
+#define LIFE_FIRST(carry, twos, fours) ((carry) ^ ((twos) & ~((fours) & (carry))))
+#define LIFE_SECOND(fours, centre, first) (((first) | (centre)) ^ ((first) & (fours)))
+#define LIFE_THIRD(ones, first, second) ((second) & ~((first) ^ (ones)))
+
+enum {
+    TOTALS = 10,
+};
+
+/* BAND_ROWS rows to advance. `from` is the row above them; the row below is read too. */
+struct strip {
+    const vector *from;
+    vector *to;
+    ptrdiff_t row_step, plane_step;
+    ptrdiff_t column_step; /* 0 when there is nothing to the west and east. */
+};
+
+/* A transition, with what its kind needs at hand. */
+struct stepping {
+    enum transition_kind kind;
+    const struct transition *transition;
+    vector (*outcomes)[TOTALS]; /* Totalistic: by the centre, and the total with the centre. */
+    vector *wires;              /* Circuit: CIRCUIT_MAX_ROWS. */
+};
+
+struct neighbours {
+    vector west, centre, east;
+};
+
+/* The live cells among three in a row. */
+struct sum {
+    vector ones, twos;
+};
+
+/* The live cells among nine: ones + 2 carry + 2 twos + 4 fours. */
+struct total {
+    vector ones, carry, twos, fours;
+};
+
+INLINE struct neighbours load_neighbours(const vector *cells, ptrdiff_t column_step)
+{
+    struct neighbours row = {*cells << 1, *cells, *cells >> 1};
+    if (column_step != 0) {
+        row.west |= cells[-column_step] >> 63;
+        row.east |= cells[column_step] << 63;
+    }
+    return row;
+}
+
+INLINE struct sum add_three(vector a, vector b, vector c)
+{
+    return (struct sum){LOGIC(PARITY, a, b, c), LOGIC(MAJORITY, a, b, c)};
+}
+
+INLINE struct total add_sums(struct sum a, struct sum b, struct sum c)
+{
+    struct sum low = add_three(a.ones, b.ones, c.ones);
+    struct sum high = add_three(a.twos, b.twos, c.twos);
+    return (struct total){low.ones, low.twos, high.ones, high.twos};
+}
+
+INLINE vector next_in_life(struct total total, vector centre)
+{
+    vector first = LOGIC(LIFE_FIRST, total.carry, total.twos, total.fours);
+    vector second = LOGIC(LIFE_SECOND, total.fours, centre, first);
+    return LOGIC(LIFE_THIRD, total.ones, first, second);
+}
+
+INLINE vector next_by_table(vector (*outcomes)[TOTALS], struct total total, vector centre)
+{
+    vector by_half[TOTALS / 2];
+#pragma GCC unroll 5
+    for (size_t half = 0; half < TOTALS / 2; half++) {
+        vector even = LOGIC(SELECT, centre, outcomes[1][2 * half], outcomes[0][2 * half]);
+        vector odd = LOGIC(SELECT, centre, outcomes[1][2 * half + 1], outcomes[0][2 * half + 1]);
+        by_half[half] = LOGIC(SELECT, total.ones, odd, even);
+    }
+    vector none = LOGIC(SELECT, total.fours, by_half[2], by_half[0]);
+    vector one = LOGIC(SELECT, total.fours, by_half[3], by_half[1]);
+    vector both = LOGIC(SELECT, total.fours, by_half[4], by_half[2]);
+    vector agreeing = LOGIC(SELECT, total.carry, both, none);
+    return LOGIC(SELECT, total.carry ^ total.twos, one, agreeing);
+}
+
+/* Each row is read before the one above it is written, so `to` may be the strip itself. */
+INLINE void advance_by_counting(struct stepping stepping, struct strip strip)
+{
+    struct sum sums[BAND_ROWS + 2];
+    vector centres[BAND_ROWS + 2];
+#pragma GCC unroll 10
+    for (ptrdiff_t y = 0; y < BAND_ROWS + 2; y++) {
+        struct neighbours row = load_neighbours(strip.from + y * strip.row_step, strip.column_step);
+        sums[y] = add_three(row.west, row.east, row.centre);
+        centres[y] = row.centre;
+        if (y < 2)
+            continue;
+        /* Two rows in turn put the same pair first, and so share its half adder. */
+        struct total total = y % 2 ? add_sums(sums[y - 2], sums[y - 1], sums[y])
+                                   : add_sums(sums[y - 1], sums[y], sums[y - 2]);
+        strip.to[(y - 2) * strip.row_step] =
+            stepping.kind == TRANSITION_LIFE
+                ? next_in_life(total, centres[y - 1])
+                : next_by_table(stepping.outcomes, total, centres[y - 1]);
+    }
+}
+
+static void run_gates(const struct transition *circuit, vector *wires)
+{
+    const struct gate *end = circuit->gates + circuit->gate_count;
+    for (const struct gate *gate = circuit->gates; gate < end; gate++) {
+        const vector *select = wires + gate->select;
+        const vector *if_set = wires + gate->if_set;
+        const vector *if_clear = wires + gate->if_clear;
+        vector *out = wires + gate->out;
+#pragma GCC unroll 8
+        for (size_t y = 0; y < CIRCUIT_ROWS; y++)
+            out[y] = LOGIC(SELECT, select[y], if_set[y], if_clear[y]);
+    }
+}
+
+INLINE void advance_by_circuit(struct stepping stepping, struct strip strip)
+{
+    const struct transition *circuit = stepping.transition;
+    vector *wires = stepping.wires;
+    for (unsigned plane = 0; plane < circuit->planes; plane++) {
+        const vector *from = strip.from + plane * strip.plane_step;
+        for (unsigned y = 0; y < CIRCUIT_INPUT_ROWS; y++) {
+            struct neighbours row = load_neighbours(from + y * strip.row_step, strip.column_step);
+            wires[circuit_input(plane, 0, y)] = row.west;
+            wires[circuit_input(plane, 1, y)] = row.centre;
+            wires[circuit_input(plane, 2, y)] = row.east;
+        }
+    }
+    run_gates(circuit, wires);
+    for (unsigned plane = 0; plane < circuit->planes; plane++) {
+        const vector *output = wires + circuit->outputs[plane];
+        for (unsigned y = 0; y < CIRCUIT_ROWS; y++)
+            strip.to[plane * strip.plane_step + y * strip.row_step] = output[y];
+    }
+}
+
+INLINE void advance_strip(struct stepping stepping, struct strip strip)
+{
+    if (stepping.kind == TRANSITION_CIRCUIT)
+        advance_by_circuit(stepping, strip);
+    else
+        advance_by_counting(stepping, strip);
+}
+
+/* What a `struct stepping` points to. Each kind touches only its own part. */
+union workspace {
+    vector outcomes[2][TOTALS];
+    vector wires[CIRCUIT_MAX_ROWS];
+};
+
+INLINE vector all_lanes(unsigned bit)
+{
+    return (vector){0} - (uint64_t)(bit & 1);
+}
+
+INLINE struct stepping prepare(enum transition_kind kind, const struct transition *transition,
+                               union workspace *workspace)
+{
+    if (kind == TRANSITION_TOTALISTIC) {
+        for (unsigned total = 0; total < TOTALS; total++) {
+            workspace->outcomes[0][total] = all_lanes((unsigned)transition->birth >> total);
+            workspace->outcomes[1][total] = all_lanes(2U * transition->survival >> total);
+        }
+    } else if (kind == TRANSITION_CIRCUIT) {
+        for (unsigned y = 0; y < CIRCUIT_ROWS; y++) {
+            workspace->wires[CIRCUIT_ZERO + y] = all_lanes(0);
+            workspace->wires[CIRCUIT_ONE + y] = all_lanes(1);
+        }
+    }
+    return (struct stepping){kind, transition, workspace->outcomes, workspace->wires};
+}
+
+/* ---- Squares of 64 x 64 cells ---- */
+
+/* One plane. Each band's rows lie between copies of the rows above and below it. */
+struct square_plane {
+    vector rows[PARTS][BAND_ROWS + 2];
+};
+
+INLINE void load_square(struct square_plane *square, const struct leaf_plane *const quarters[4],
+                        unsigned plane)
+{
+#pragma GCC unroll 32
+    for (unsigned i = 0; i < PARTS * BAND_ROWS; i++) {
+        unsigned part = i / BAND_ROWS;
+        unsigned y = i % BAND_ROWS;
+        vector west = load_leaf_rows(quarters[0] + plane, quarters[2] + plane, part, y);
+        vector east = load_leaf_rows(quarters[1] + plane, quarters[3] + plane, part, y);
+        square->rows[part][y + 1] = west | east << LEAF_SIDE;
+    }
+}
+
+/* The square's own top and bottom wrap round, which is harmless: that never reaches the centre. */
+INLINE void join_bands(struct square_plane *square)
+{
+#pragma GCC unroll 4
+    for (unsigned part = 0; part < PARTS; part++) {
+        vector *rows = square->rows[part];
+        const vector *before = square->rows[(part + PARTS - 1) % PARTS];
+        const vector *after = square->rows[(part + 1) % PARTS];
+        rows[0] = from_band_above(before[BAND_ROWS], rows[BAND_ROWS]);
+        rows[BAND_ROWS + 1] = from_band_below(rows[1], after[1]);
+    }
+}
+
+INLINE void store_centre(const struct square_plane *square, struct leaf_plane *centre)
+{
+#pragma GCC unroll 8
+    for (unsigned y = 0; y < BAND_ROWS; y++) {
+        uint32_t middles[BANDS];
+#pragma GCC unroll 4
+        for (size_t part = 0; part < PARTS; part++) {
+            half_vector middle =
+                __builtin_convertvector(square->rows[part][y + 1] >> LEAF_SIDE / 2, half_vector);
+            memcpy(&middles[part * LANES], &middle, sizeof middle);
+        }
+        memcpy(&centre->rows[leaf_row(y)], &middles[LEAF_BANDS / 2], LEAF_BANDS * sizeof *middles);
+    }
+}
+
+INLINE void advance_square_as(enum transition_kind kind,
+                              const struct transition *const transitions[2], unsigned generations,
+                              const struct leaf_plane *const quarters[4], struct leaf_plane *centre)
+{
+    union workspace workspace;
+    struct square_plane single;
+    struct square_plane several[RULE_MAX_PLANES];
+    struct square_plane *square = kind == TRANSITION_CIRCUIT ? several : &single;
+    unsigned planes = kind == TRANSITION_CIRCUIT ? transitions[0]->planes : 1;
+    struct stepping stepping = prepare(kind, transitions[0], &workspace);
+
+    for (unsigned plane = 0; plane < planes; plane++)
+        load_square(&square[plane], quarters, plane);
+    for (unsigned generation = 0; generation < generations; generation++) {
+        if (stepping.transition != transitions[generation % 2])
+            stepping = prepare(kind, transitions[generation % 2], &workspace);
+        for (unsigned plane = 0; plane < planes; plane++)
+            join_bands(&square[plane]);
+        for (unsigned part = 0; part < PARTS; part++) {
+            vector *rows = square->rows[part];
+            advance_strip(stepping,
+                          (struct strip){rows, rows + 1, 1, (ptrdiff_t)PARTS * (BAND_ROWS + 2), 0});
+        }
+    }
+    for (unsigned plane = 0; plane < planes; plane++)
+        store_centre(&square[plane], &centre[plane]);
+}
+
+static void advance_square(const struct transition *const transitions[2], unsigned generations,
+                           const struct leaf_plane *const quarters[4], struct leaf_plane *centre)
+{
+    if (transitions[0]->kind == TRANSITION_LIFE)
+        advance_square_as(TRANSITION_LIFE, transitions, generations, quarters, centre);
+    else if (transitions[0]->kind == TRANSITION_TOTALISTIC)
+        advance_square_as(TRANSITION_TOTALISTIC, transitions, generations, quarters, centre);
+    else
+        advance_square_as(TRANSITION_CIRCUIT, transitions, generations, quarters, centre);
+}
+
+/* ---- Tiles of a board ---- */
+
+INLINE void advance_tile_as(enum transition_kind kind, const struct transition *transition,
+                            struct tile tile)
+{
+    union workspace workspace;
+    struct stepping stepping = prepare(kind, transition, &workspace);
+    struct strip strip = {.row_step = PARTS,
+                          .plane_step = (ptrdiff_t)tile.plane_step * PARTS,
+                          .column_step = (ptrdiff_t)tile.column_step * PARTS};
+    if (strip.column_step == 0)
+        __builtin_unreachable();
+    for (size_t column = 0; column < tile.columns; column++) {
+        for (size_t y = 0; y < tile.rows; y += BAND_ROWS) {
+            size_t place = column * tile.column_step + y;
+            for (unsigned part = 0; part < PARTS; part++) {
+                strip.from = (const vector *)(tile.from + place - 1) + part;
+                strip.to = (vector *)(tile.to + place) + part;
+                advance_strip(stepping, strip);
+            }
+        }
+    }
+}
+
+static void advance_tile(const struct transition *transition, const struct tile *tile)
+{
+    if (transition->kind == TRANSITION_LIFE)
+        advance_tile_as(TRANSITION_LIFE, transition, *tile);
+    else if (transition->kind == TRANSITION_TOTALISTIC)
+        advance_tile_as(TRANSITION_TOTALISTIC, transition, *tile);
+    else
+        advance_tile_as(TRANSITION_CIRCUIT, transition, *tile);
+}
+
+#define DEFINE_KERNEL(variant)                                                                     \
+    extern const struct kernel kernel_##variant;                                                   \
+    const struct kernel kernel_##variant = {#variant, advance_square, advance_tile}
+#define DEFINE_KERNEL_NAMED(variant) DEFINE_KERNEL(variant)
+
+DEFINE_KERNEL_NAMED(KERNEL_VARIANT);
