@@ -64,13 +64,25 @@ hl_status cells_adopt(struct cells *cells, struct square square);
 /* The least coordinate along `axis` that a root of `level` covers. */
 void cells_root_corner(mpz_t corner, unsigned level, enum axis axis);
 
-/* ---- measure.c ---- */
+/* The same cells in a square of `level`, which is no lower. May set `exhausted`. */
+struct square square_enlarge(struct tree *tree, struct square square, unsigned level);
+
+/* Work that makes squares but cannot collect. It must change nothing unless it succeeds. */
+typedef hl_status tree_job_fn(void *context);
+
+/* Run `job`, and if memory runs out, collect and run it again. */
+hl_status tree_attempt(struct tree *tree, tree_job_fn *job, void *context);
+
+/* ---- measure.c and digest.c ---- */
 
 /* The number of cells in any state but 0. Cached, so a series pays only for new squares. */
 hl_status cells_population(const struct cells *cells, mpz_t population);
 
 /* The smallest box that holds the cells. */
 hl_status cells_bounds(const struct cells *cells, struct box *box);
+
+/* As hl_pattern_digest(). */
+hl_status cells_digest(const struct cells *cells, uint64_t *digest);
 
 enum {
     COUNTABLE_LEVEL = 31,
@@ -82,6 +94,9 @@ uint64_t tree_population(struct tree *tree, unsigned level, node_id id);
 /* ---- geometry.c: the cost follows the number of distinct squares, not of cells ---- */
 
 hl_status cells_shift(struct cells *cells, const mpz_t dx, const mpz_t dy);
+
+/* As cells_shift(). */
+hl_status cells_shift_by(struct cells *cells, long dx, long dy);
 
 /* Keep only what is inside `box`. */
 hl_status cells_crop(struct cells *cells, const struct box *box);
@@ -97,8 +112,25 @@ hl_status cells_combine(struct cells *cells, hl_operation operation, const struc
  */
 hl_status cells_import(struct cells *cells, const struct cells *source, unsigned states);
 
-/* ---- rectangle.c: states as bytes, row by row, from the top left cell (x, y) ---- */
+/* ---- rectangle.c: every cell of a rectangle whose top left cell is (x, y) ---- */
 
+/* A leaf's top left cell, from that of the rectangle. Leaves at the edges stick out. */
+struct leaf_place {
+    long left, top;
+};
+
+typedef void leaf_visit_fn(void *context, struct leaf_place place, const struct leaf_plane *leaf);
+typedef void leaf_fill_fn(void *context, struct leaf_place place, struct leaf_plane *leaf);
+
+/* Visit each leaf with cells in the rectangle. What sticks out of it is shown as dead. */
+hl_status cells_visit(const struct cells *cells, const mpz_t x, const mpz_t y, size_t width,
+                      size_t height, leaf_visit_fn *visit, void *context);
+
+/* Replace all cells with a rectangle. `fill` gets empty leaves, and paints only inside it. */
+hl_status cells_fill(struct cells *cells, const mpz_t x, const mpz_t y, size_t width, size_t height,
+                     leaf_fill_fn *fill, void *context);
+
+/* States as bytes, row by row. */
 hl_status cells_read(const struct cells *cells, const mpz_t x, const mpz_t y, size_t width,
                      size_t height, uint8_t *states);
 

@@ -34,6 +34,18 @@ const char *pattern_note(const struct pattern *pattern, hl_note note);
 /* As hl_pattern_set_rule(). May collect. */
 hl_status pattern_set_rule(struct pattern *pattern, const char *text);
 
+/* The grid's width or height, or 0 where it is infinite. */
+static inline long grid_side(const struct grid *grid, enum axis axis)
+{
+    return axis == AXIS_X ? grid->width : grid->height;
+}
+
+/* The grid's least coordinate along a finite axis. */
+static inline long grid_start(const struct grid *grid, enum axis axis)
+{
+    return -(grid_side(grid, axis) / 2);
+}
+
 /* Fail with HL_ERR_INPUT, saying where, if a cell lies outside `grid`. May collect. */
 hl_status cells_check_inside(const struct cells *cells, const struct grid *grid);
 
