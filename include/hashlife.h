@@ -133,6 +133,9 @@ typedef struct hl_measures {
 
 HL_API hl_status hl_pattern_measure(hl_pattern *pattern, hl_measures *out);
 
+/** A hash of the cells' states and places, the same in every engine and every release. */
+HL_API hl_status hl_pattern_digest(hl_pattern *pattern, uint64_t *digest);
+
 typedef enum hl_note {
     HL_NOTE_NAME,
     HL_NOTE_AUTHOR,

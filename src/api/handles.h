@@ -20,4 +20,15 @@ struct hl_pattern {
 /* A handle whose pattern is as pattern_init() leaves it. Release it with hl_pattern_free(). */
 hl_status handle_new(hl_engine *engine, hl_pattern **out);
 
+/* Give `status`. If it is a failure, release `*out` and set it to NULL. */
+hl_status handle_finish(hl_status status, hl_pattern **out);
+
+/* Call before changing the pattern other than by advancing it. */
+void handle_forget_future(hl_pattern *pattern);
+
+static inline struct failure *handle_failure(const hl_pattern *pattern)
+{
+    return &pattern->engine->forest.failure;
+}
+
 #endif

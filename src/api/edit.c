@@ -1,0 +1,156 @@
+/* Reading and changing cells. A change is made on a copy, and kept only if all of it works. */
+#include "api/handles.h"
+
+#include "base/number.h"
+
+enum {
+    MAX_RECTANGLE_SIDE = INT32_MAX,
+};
+
+static hl_status parse_point(const hl_pattern *pattern, const char *x, const char *y,
+                             mpz_t point[2])
+{
+    if (!x || !y)
+        return FAIL(handle_failure(pattern), HL_ERR_ARGUMENT, "a coordinate is missing");
+    TRY(number_parse_signed(point[AXIS_X], x, handle_failure(pattern)));
+    return number_parse_signed(point[AXIS_Y], y, handle_failure(pattern));
+}
+
+struct change {
+    hl_pattern *pattern;
+    struct cells cells;
+    struct box box; /* For the coordinates that the change was given. */
+};
+
+static void change_begin(struct change *change, hl_pattern *pattern)
+{
+    change->pattern = pattern;
+    cells_open_copy(&change->cells, &pattern->pattern.cells);
+    box_init(&change->box);
+}
+
+static hl_status change_end(struct change *change, hl_status status)
+{
+    struct pattern *pattern = &change->pattern->pattern;
+    if (status == HL_OK)
+        status = cells_check_inside(&change->cells, &pattern->grid);
+    if (status == HL_OK) {
+        /* On the plane a stepper knows only the rule, which is worth keeping compiled. */
+        if (pattern->grid.kind != GRID_INFINITE)
+            handle_forget_future(change->pattern);
+        cells_assign(&pattern->cells, &change->cells);
+        pattern->positioned = true;
+    }
+    box_destroy(&change->box);
+    cells_close(&change->cells);
+    return status;
+}
+
+static hl_status check_rectangle(const hl_pattern *pattern, size_t width, size_t height)
+{
+    if (width > MAX_RECTANGLE_SIDE || height > MAX_RECTANGLE_SIDE)
+        return FAIL(handle_failure(pattern), HL_ERR_TOO_LARGE,
+                    "a rectangle may be at most %d cells a side", MAX_RECTANGLE_SIDE);
+    return HL_OK;
+}
+
+hl_status hl_pattern_get_cells(hl_pattern *pattern, const char *x, const char *y, size_t width,
+                               size_t height, uint8_t *states)
+{
+    TRY(check_rectangle(pattern, width, height));
+    mpz_t corner[2];
+    mpz_inits(corner[AXIS_X], corner[AXIS_Y], NULL);
+    hl_status status = parse_point(pattern, x, y, corner);
+    if (status == HL_OK)
+        status = cells_read(&pattern->pattern.cells, corner[AXIS_X], corner[AXIS_Y], width, height,
+                            states);
+    mpz_clears(corner[AXIS_X], corner[AXIS_Y], NULL);
+    return status;
+}
+
+hl_status hl_pattern_set_cells(hl_pattern *pattern, const char *x, const char *y, size_t width,
+                               size_t height, const uint8_t *states)
+{
+    TRY(check_rectangle(pattern, width, height));
+    unsigned highest = 0;
+    for (size_t i = 0; i < width * height; i++)
+        highest = states[i] > highest ? states[i] : highest;
+    if (highest >= pattern->pattern.rule.states)
+        return FAIL(handle_failure(pattern), HL_ERR_INPUT,
+                    "state %u is out of range for a %u-state rule", highest,
+                    pattern->pattern.rule.states);
+    struct change change;
+    change_begin(&change, pattern);
+    mpz_t *corner = change.box.min;
+    hl_status status = parse_point(pattern, x, y, corner);
+    if (status == HL_OK)
+        status = cells_write(&change.cells, corner[AXIS_X], corner[AXIS_Y], width, height, states);
+    return change_end(&change, status);
+}
+
+hl_status hl_pattern_crop(hl_pattern *pattern, const hl_box *box)
+{
+    struct change change;
+    change_begin(&change, pattern);
+    hl_status status = parse_point(pattern, box->min_x, box->min_y, change.box.min);
+    if (status == HL_OK)
+        status = parse_point(pattern, box->max_x, box->max_y, change.box.max);
+    if (status == HL_OK)
+        status = cells_crop(&change.cells, &change.box);
+    return change_end(&change, status);
+}
+
+hl_status hl_pattern_shift(hl_pattern *pattern, const char *dx, const char *dy)
+{
+    struct change change;
+    change_begin(&change, pattern);
+    mpz_t *move = change.box.min;
+    hl_status status = parse_point(pattern, dx, dy, move);
+    if (status == HL_OK)
+        status = cells_shift(&change.cells, move[AXIS_X], move[AXIS_Y]);
+    return change_end(&change, status);
+}
+
+hl_status hl_pattern_transform(hl_pattern *pattern, hl_symmetry symmetry)
+{
+    if (symmetry > HL_ANTI_TRANSPOSE)
+        return FAIL(handle_failure(pattern), HL_ERR_ARGUMENT, "no such symmetry");
+    struct change change;
+    change_begin(&change, pattern);
+    return change_end(&change, cells_transform(&change.cells, symmetry));
+}
+
+/* Open `cells` on those of `other`, in the tree of `pattern`. Close it even after a failure. */
+static hl_status open_beside(struct cells *cells, const hl_pattern *pattern,
+                             const hl_pattern *other)
+{
+    cells_open_copy(cells, &pattern->pattern.cells);
+    if (pattern->engine != other->engine)
+        return FAIL(handle_failure(pattern), HL_ERR_ARGUMENT,
+                    "the patterns belong to different engines");
+    return cells_import(cells, &other->pattern.cells, pattern->pattern.rule.states);
+}
+
+hl_status hl_pattern_combine(hl_pattern *pattern, hl_operation operation, const hl_pattern *other)
+{
+    if (operation > HL_MISMATCH)
+        return FAIL(handle_failure(pattern), HL_ERR_ARGUMENT, "no such operation");
+    struct change change;
+    struct cells second;
+    change_begin(&change, pattern);
+    hl_status status = open_beside(&second, pattern, other);
+    if (status == HL_OK)
+        status = cells_combine(&change.cells, operation, &second);
+    cells_close(&second);
+    return change_end(&change, status);
+}
+
+hl_status hl_pattern_equal(const hl_pattern *a, const hl_pattern *b, bool *equal)
+{
+    struct cells second;
+    hl_status status = open_beside(&second, a, b);
+    *equal = status == HL_OK && cells_equal(&a->pattern.cells, &second);
+    cells_close(&second);
+    /* `b` has a state that the rule of `a` lacks, so they differ. */
+    return status == HL_ERR_INPUT ? HL_OK : status;
+}

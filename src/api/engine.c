@@ -1,0 +1,111 @@
+#include "api/handles.h"
+
+#include "base/machine.h"
+#include "base/number.h"
+
+#include <stdlib.h>
+
+enum {
+    MIN_MEMORY_BYTES = 8 << 20,
+    MAX_THREADS = 256,
+};
+
+const char *hl_status_text(hl_status status)
+{
+    switch (status) {
+    case HL_OK:
+        return "success";
+    case HL_ERR_ARGUMENT:
+        return "bad argument";
+    case HL_ERR_INPUT:
+        return "bad input";
+    case HL_ERR_UNSUPPORTED:
+        return "not supported";
+    case HL_ERR_TOO_LARGE:
+        return "too large";
+    case HL_ERR_IO:
+        return "cannot read or write";
+    case HL_ERR_MEMORY:
+        return "out of memory";
+    case HL_ERR_CANCELLED:
+        return "stopped early";
+    }
+    return "unknown status";
+}
+
+const char *hl_version(void)
+{
+    return PACKAGE_VERSION;
+}
+
+hl_status hl_engine_new(size_t memory_bytes, unsigned threads, hl_engine **out)
+{
+    memory_bytes = memory_bytes ? memory_bytes : machine_memory_bytes() / 2;
+    threads = threads ? threads : machine_cores();
+    hl_engine *engine = calloc(1, sizeof *engine);
+    struct pool *pool = pool_new(threads < MAX_THREADS ? threads : MAX_THREADS);
+    *out = NULL;
+    if (!engine || !pool) {
+        free(engine);
+        pool_free(pool);
+        return HL_ERR_MEMORY;
+    }
+    engine->forest.pool = pool;
+    memory_init(&engine->forest.memory,
+                memory_bytes > MIN_MEMORY_BYTES ? memory_bytes : MIN_MEMORY_BYTES);
+    engine->control.kernel = kernel_variant(0);
+    *out = engine;
+    return HL_OK;
+}
+
+void hl_engine_free(hl_engine *engine)
+{
+    if (!engine)
+        return;
+    pool_free(engine->forest.pool);
+    memory_destroy(&engine->forest.memory);
+    free(engine);
+}
+
+const char *hl_engine_message(const hl_engine *engine)
+{
+    return engine->forest.failure.message;
+}
+
+void hl_engine_cancel(hl_engine *engine)
+{
+    atomic_store(&engine->control.cancelled, true);
+}
+
+void hl_engine_on_progress(hl_engine *engine, hl_progress_fn *callback, void *context)
+{
+    engine->control.on_progress = callback;
+    engine->control.progress_context = context;
+}
+
+void hl_engine_set_method(hl_engine *engine, hl_method method)
+{
+    engine->control.method = method;
+}
+
+void hl_engine_stats(const hl_engine *engine, hl_stats *out)
+{
+    const struct forest *forest = &engine->forest;
+    *out = engine->control.stats;
+    out->instruction_set = engine->control.kernel->name;
+    out->threads = pool_threads(forest->pool);
+    out->memory_limit_bytes = forest->memory.limit_bytes;
+    out->memory_peak_bytes = forest->memory.peak_bytes;
+    out->nodes = forest_size(forest);
+    out->collections = forest->collections;
+}
+
+hl_status hl_count_parse(hl_engine *engine, const char *text, char **decimal)
+{
+    mpz_t count;
+    mpz_init(count);
+    hl_status status = number_parse_count(count, text, &engine->forest.failure);
+    *decimal = status == HL_OK ? number_to_text(count) : NULL;
+    mpz_clear(count);
+    return status == HL_OK && !*decimal ? FAIL_NO_MEMORY(&engine->forest.failure) : status;
+}
