@@ -243,6 +243,10 @@ HL_API hl_status hl_pattern_equal(const hl_pattern *a, const hl_pattern *b, bool
 
 #include "hashlife-files.h"
 
+#include "hashlife-analysis.h"
+
+#include "hashlife-pictures.h"
+
 #ifdef __cplusplus
 }
 #endif
