@@ -34,9 +34,22 @@ static inline unsigned circuit_input(unsigned plane, unsigned column, unsigned r
     return CIRCUIT_INPUTS + (plane * 3 + column) * CIRCUIT_INPUT_ROWS + row;
 }
 
+/* Where an operand can be had without reading its wire, if anywhere. */
+enum source {
+    SOURCE_WIRE,
+    SOURCE_PREVIOUS, /* The result of the gate before. */
+    SOURCE_ZERO,
+    SOURCE_ONE,
+};
+
+/* A select is never constant. */
+#define GATE_FORM(select, if_set, if_clear) ((select) << 4 | (if_set) << 2 | (if_clear))
+
 /* out = select ? if_set : if_clear. `out` lies past the inputs, and may be an operand too. */
 struct gate {
     uint16_t out, select, if_set, if_clear;
+    uint8_t form; /* The GATE_FORM() of the operands' sources. */
+    bool kept;    /* False if only the next gate needs the result, as its SOURCE_PREVIOUS. */
 };
 
 struct transition {

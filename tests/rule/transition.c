@@ -19,6 +19,28 @@ struct compiled {
     struct transition by_parity[2];
 };
 
+/* The gates' forms must say what their wires do, and no gate may write over an input. */
+static void check_wires(const struct transition *transition)
+{
+    unsigned implied[] = {[SOURCE_PREVIOUS] = CIRCUIT_MAX_ROWS,
+                          [SOURCE_ZERO] = CIRCUIT_ZERO,
+                          [SOURCE_ONE] = CIRCUIT_ONE};
+    for (size_t g = 0; g < transition->gate_count; g++) {
+        struct gate gate = transition->gates[g];
+        const unsigned wires[] = {gate.if_clear, gate.if_set, gate.select};
+        bool sound = gate.form >> 4 <= SOURCE_PREVIOUS &&
+                     gate.out >= circuit_input(transition->planes, 0, 0) &&
+                     gate.out + CIRCUIT_ROWS <= CIRCUIT_MAX_ROWS;
+        for (unsigned i = 0; i < 3; i++) {
+            unsigned source = gate.form >> 2 * i & 3;
+            sound &= source == SOURCE_WIRE || wires[i] == implied[source];
+        }
+        if (!sound)
+            cr_assert_fail("gate %zu is miswired", g);
+        implied[SOURCE_PREVIOUS] = gate.out;
+    }
+}
+
 static void compile(struct compiled *compiled, const char *text)
 {
     struct grid grid = {0};
@@ -27,6 +49,20 @@ static void compile(struct compiled *compiled, const char *text)
     cr_assert(transition_compile(compiled->by_parity, &compiled->rule, &failure) == HL_OK);
     cr_assert_eq(compiled->by_parity[0].kind, compiled->by_parity[1].kind, "%s", text);
     cr_assert_eq(compiled->by_parity[0].planes, rule_planes(&compiled->rule), "%s", text);
+    check_wires(&compiled->by_parity[0]);
+    check_wires(&compiled->by_parity[1]);
+}
+
+static void run_gate(uint64_t *rows, uint64_t result[CIRCUIT_ROWS], const struct gate *gate)
+{
+    const uint64_t *select = gate->form >> 4 == SOURCE_PREVIOUS ? result : rows + gate->select;
+    const uint64_t *if_set =
+        (gate->form >> 2 & 3) == SOURCE_PREVIOUS ? result : rows + gate->if_set;
+    const uint64_t *if_clear = (gate->form & 3) == SOURCE_PREVIOUS ? result : rows + gate->if_clear;
+    for (unsigned i = 0; i < CIRCUIT_ROWS; i++)
+        result[i] = (select[i] & if_set[i]) | (~select[i] & if_clear[i]);
+    if (gate->kept)
+        memcpy(rows + gate->out, result, CIRCUIT_ROWS * sizeof *rows);
 }
 
 static void run_gates(uint64_t rows[CIRCUIT_MAX_ROWS], const struct transition *transition,
@@ -41,15 +77,9 @@ static void run_gates(uint64_t rows[CIRCUIT_MAX_ROWS], const struct transition *
                 rows[circuit_input(plane, i % 3, i / 3)] |=
                     (uint64_t)(strips->cells[strip][i / 3][i % 3] >> plane & 1) << strip;
 
-    for (size_t g = 0; g < transition->gate_count; g++) {
-        struct gate gate = transition->gates[g];
-        if (gate.out < circuit_input(transition->planes, 0, 0) ||
-            gate.out + CIRCUIT_ROWS > CIRCUIT_MAX_ROWS)
-            cr_assert_fail("gate %zu writes to row %u", g, gate.out);
-        for (unsigned i = 0; i < CIRCUIT_ROWS; i++)
-            rows[gate.out + i] = (rows[gate.select + i] & rows[gate.if_set + i]) |
-                                 (~rows[gate.select + i] & rows[gate.if_clear + i]);
-    }
+    uint64_t result[CIRCUIT_ROWS] = {0};
+    for (size_t g = 0; g < transition->gate_count; g++)
+        run_gate(rows, result, &transition->gates[g]);
 }
 
 static unsigned counted_state(const struct transition *transition, const uint8_t cells[9])
