@@ -57,3 +57,12 @@ hl_status control_poll(struct control *control, struct forest *forest, const mpz
         return FAIL(&forest->failure, HL_ERR_CANCELLED, "stopped early");
     return HL_OK;
 }
+
+double control_shorten_deadline(struct control *control, double seconds)
+{
+    double deadline = control->deadline;
+    double sooner = clock_seconds() + seconds;
+    if (deadline == 0 || sooner < deadline)
+        control->deadline = sooner;
+    return deadline;
+}

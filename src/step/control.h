@@ -36,4 +36,8 @@ struct forest;
 hl_status control_poll(struct control *control, struct forest *forest, const mpz_t step,
                        double share);
 
+/* Bring the deadline forward to `seconds` from now. Gives the old one, for the caller to restore.
+ */
+double control_shorten_deadline(struct control *control, double seconds);
+
 #endif

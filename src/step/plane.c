@@ -53,16 +53,6 @@ static hl_status climb(struct motion *motion, struct plane_pace *pace, mpz_t rem
     return status;
 }
 
-/* Bring the deadline forward to `seconds` from now, and give the old one. */
-static double shorten_deadline(struct control *control, double seconds)
-{
-    double deadline = control->deadline;
-    double sooner = clock_seconds() + seconds;
-    if (deadline == 0 || sooner < deadline)
-        control->deadline = sooner;
-    return deadline;
-}
-
 hl_status plane_advance(struct motion *motion, struct plane_pace *pace, mpz_t remaining)
 {
     struct control *control = motion->control;
@@ -73,7 +63,7 @@ hl_status plane_advance(struct motion *motion, struct plane_pace *pace, mpz_t re
     if (pace->climbing)
         return climb(motion, pace, remaining);
 
-    double deadline = shorten_deadline(control, SINGLE_STEP_SECONDS);
+    double deadline = control_shorten_deadline(control, SINGLE_STEP_SECONDS);
     hl_status status = take_step(motion, remaining, remaining);
     control->deadline = deadline;
     if (status != HL_ERR_CANCELLED && status != HL_ERR_MEMORY)
@@ -82,7 +72,7 @@ hl_status plane_advance(struct motion *motion, struct plane_pace *pace, mpz_t re
     pace->climbing = true;
     bool asked_to_stop = status == HL_ERR_CANCELLED && control->asked_to_stop;
     if (asked_to_stop)
-        shorten_deadline(control, SALVAGE_SECONDS);
+        control_shorten_deadline(control, SALVAGE_SECONDS);
     status = climb(motion, pace, remaining);
     control->deadline = deadline;
     if (asked_to_stop)

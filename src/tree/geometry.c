@@ -272,15 +272,6 @@ hl_status cells_crop(struct cells *cells, const struct box *box)
 
 /* ---- The eight symmetries ---- */
 
-/* Where `symmetry` takes (x, y) in a square whose last coordinate is `last`. */
-static void map_point(hl_symmetry symmetry, unsigned last, unsigned *x, unsigned *y)
-{
-    unsigned across = symmetry & HL_TRANSPOSE ? *y : *x;
-    unsigned down = symmetry & HL_TRANSPOSE ? *x : *y;
-    *x = symmetry & HL_FLIP_X ? last - across : across;
-    *y = symmetry & HL_FLIP_Y ? last - down : down;
-}
-
 LEAF_CASE node_id turn_leaf(const struct edit *edit, node_id id)
 {
     struct tree *tree = edit->tree;
@@ -290,10 +281,9 @@ LEAF_CASE node_id turn_leaf(const struct edit *edit, node_id id)
         const uint32_t *rows = tree_leaf(tree, id)[plane].rows;
         for (unsigned row = 0; row < LEAF_SIDE; row++) {
             for (uint32_t live = rows[leaf_row(row)]; live; live &= live - 1) {
-                unsigned x = (unsigned)__builtin_ctz(live);
-                unsigned y = row;
-                map_point(edit->symmetry, LEAF_SIDE - 1, &x, &y);
-                leaf[plane].rows[leaf_row(y)] |= UINT32_C(1) << x;
+                long cell[2] = {__builtin_ctz(live), row};
+                symmetry_apply(edit->symmetry, LEAF_SIDE - 1, cell);
+                leaf[plane].rows[leaf_row((unsigned)cell[AXIS_Y])] |= UINT32_C(1) << cell[AXIS_X];
             }
         }
     }
@@ -311,10 +301,10 @@ static node_id turn(struct edit *edit, unsigned level, node_id id)
     struct quad quad = tree_quad(edit->tree, level, id);
     struct quad turned = {{0}};
     for (unsigned quadrant = 0; quadrant < 4; quadrant++) {
-        unsigned x = half_of(quadrant, AXIS_X);
-        unsigned y = half_of(quadrant, AXIS_Y);
-        map_point(edit->symmetry, 1, &x, &y);
-        turned.child[2 * y + x] = turn(edit, level - 1, quad.child[quadrant]);
+        long place[2] = {half_of(quadrant, AXIS_X), half_of(quadrant, AXIS_Y)};
+        symmetry_apply(edit->symmetry, 1, place);
+        turned.child[2 * place[AXIS_Y] + place[AXIS_X]] =
+            turn(edit, level - 1, quad.child[quadrant]);
     }
     return remember(edit, key, tree_make_node(edit->tree, level, turned));
 }
@@ -327,18 +317,17 @@ static struct square build_turned(struct edit *edit)
 
 hl_status cells_transform(struct cells *cells, hl_symmetry symmetry)
 {
-    if (symmetry == HL_IDENTITY)
+    if (symmetry == HL_IDENTITY || cells_are_empty(cells))
         return HL_OK;
-    /* The tree turns about its own centre, so find where that takes the cell (0, 0). */
-    unsigned x = 1;
-    unsigned y = 0;
-    map_point(symmetry, 1, &x, &y);
+    /* The tree turns about its own centre. Of the four cells there, (0, 0) is the north-east. */
+    long origin[2] = {1, 0};
+    symmetry_apply(symmetry, 1, origin);
     struct cells turned;
     cells_open_copy(&turned, cells);
     hl_status status =
         run_edit(&turned, &(struct edit){.build = build_turned, .symmetry = symmetry});
     if (status == HL_OK)
-        status = cells_shift_by(&turned, 1 - (long)x, -(long)y);
+        status = cells_shift_by(&turned, 1 - origin[AXIS_X], -origin[AXIS_Y]);
     if (status == HL_OK)
         cells_assign(cells, &turned);
     cells_close(&turned);

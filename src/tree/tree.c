@@ -77,6 +77,7 @@ size_t forest_size(const struct forest *forest)
 
 static node_id make(struct tree *tree, unsigned level, const void *key)
 {
+    tree->squares_made++;
     if (!tree->exhausted && (level <= tree->top_level || tree_reach(tree, level)) &&
         store_reserve(&tree->stores[level], &tree->forest->memory, 1))
         return store_intern_one(&tree->stores[level], key);

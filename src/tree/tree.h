@@ -57,6 +57,7 @@ struct tree {
     bool exhausted;
     struct store *stores; /* By level, from LEAF_LEVEL up to `top_level`. */
     unsigned top_level, level_capacity;
+    uint64_t squares_made; /* One at a time, new or not: a measure of the work on geometry. */
     struct cells *handles;
     struct root_list *root_lists;
 

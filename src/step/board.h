@@ -1,0 +1,56 @@
+/*
+ * A finite grid as packed rows, for the plain stepper.
+ *
+ * The rows are cut into BANDS bands (see kernel.h) and the bands into columns of 64 cells. Around
+ * the grid lies a ring of ghost cells, copied from across the edges before each generation. What
+ * lies beyond the ring is junk, which never gets past it.
+ */
+#ifndef HL_STEP_BOARD_H
+#define HL_STEP_BOARD_H
+
+#include "kernel/kernel.h"
+#include "tree/pattern.h"
+
+struct board {
+    struct forest *forest;
+    struct grid grid;
+    unsigned planes;
+    size_t rows, columns; /* Of a band, without the ring. */
+    size_t column_step, plane_step;
+    struct block buffers;
+    struct bands *now, *next, *snapshot; /* Each points at row 0 of column 0. */
+    size_t last_difference;              /* Between `now` and `snapshot`. */
+
+    /* Edges that are walls, or join without a twist or shift, are copied whole. */
+    bool whole_edges[2]; /* AXIS_X: left and right. */
+    struct block ghosts; /* All others, cell by cell. */
+    size_t ghost_count;
+};
+
+/* Work out the board's shape. Allocates nothing. */
+void board_init(struct board *board, struct forest *forest, const struct grid *grid,
+                unsigned planes);
+void board_destroy(struct board *board);
+
+/* The vectors of BANDS words in one plane. */
+double board_size(const struct board *board);
+
+/* What board_allocate() needs. */
+double board_bytes(const struct board *board);
+
+/* False if out of memory. Does nothing the second time. */
+bool board_allocate(struct board *board);
+
+/* Both may collect. */
+hl_status board_load(struct board *board, const struct cells *cells);
+hl_status board_store(const struct board *board, struct cells *cells);
+
+void board_step(struct board *board, const struct kernel *kernel,
+                const struct transition *transition);
+
+void board_take_snapshot(struct board *board);
+
+/* Compares every cell before it says yes, but usually says no at the first word. */
+bool board_equals_snapshot(struct board *board);
+
+#endif
