@@ -117,17 +117,56 @@ INLINE void advance_by_counting(struct stepping stepping, struct strip strip)
     }
 }
 
+INLINE vector fetch(enum source source, const vector *wire, vector previous)
+{
+    if (source == SOURCE_WIRE)
+        return *wire;
+    if (source == SOURCE_PREVIOUS)
+        return previous;
+    return (vector){0} - (uint64_t)(source == SOURCE_ONE);
+}
+
+INLINE void run_gate(unsigned form, const struct gate *gate, const vector *wires,
+                     vector result[CIRCUIT_ROWS])
+{
+    const vector *select = wires + gate->select;
+    const vector *if_set = wires + gate->if_set;
+    const vector *if_clear = wires + gate->if_clear;
+#pragma GCC unroll 8
+    for (size_t y = 0; y < CIRCUIT_ROWS; y++)
+        result[y] = SELECT(fetch(form >> 4, select + y, result[y]),
+                           fetch(form >> 2 & 3, if_set + y, result[y]),
+                           fetch(form & 3, if_clear + y, result[y]));
+}
+
+#define FORM_CASE(form)                                                                            \
+    case form:                                                                                     \
+        run_gate(form, gate, wires, result);                                                       \
+        break;
+#define FOUR_FORMS(first)                                                                          \
+    FORM_CASE(first) FORM_CASE((first) + 1) FORM_CASE((first) + 2) FORM_CASE((first) + 3)
+#define SIXTEEN_FORMS(first)                                                                       \
+    FOUR_FORMS(first) FOUR_FORMS((first) + 4) FOUR_FORMS((first) + 8) FOUR_FORMS((first) + 12)
+
+/* Loads and stores bound the speed, so each form has its own code, and results stay in registers.
+ */
 static void run_gates(const struct transition *circuit, vector *wires)
 {
+    vector result[CIRCUIT_ROWS] = {0};
     const struct gate *end = circuit->gates + circuit->gate_count;
     for (const struct gate *gate = circuit->gates; gate < end; gate++) {
-        const vector *select = wires + gate->select;
-        const vector *if_set = wires + gate->if_set;
-        const vector *if_clear = wires + gate->if_clear;
+        switch (gate->form) {
+            SIXTEEN_FORMS(0)
+            SIXTEEN_FORMS(16)
+        default:
+            __builtin_unreachable();
+        }
+        if (!gate->kept)
+            continue;
         vector *out = wires + gate->out;
 #pragma GCC unroll 8
         for (size_t y = 0; y < CIRCUIT_ROWS; y++)
-            out[y] = LOGIC(SELECT, select[y], if_set[y], if_clear[y]);
+            out[y] = result[y];
     }
 }
 

@@ -118,8 +118,7 @@ hl_status pattern_set_rule(struct pattern *pattern, const char *text)
     struct failure *failure = &pattern->forest->failure;
     struct rule rule = pattern->rule;
     struct grid grid = pattern->grid;
-    TRY(text[0] == ':' ? grid_parse(&grid, text + 1, failure)
-                       : rule_parse(&rule, &grid, text, failure));
+    TRY(rule_parse(&rule, &grid, text, failure));
 
     struct cells cells;
     TRY(cells_open(&cells, pattern->forest, &rule));
