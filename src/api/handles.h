@@ -2,6 +2,7 @@
 #ifndef HL_API_HANDLES_H
 #define HL_API_HANDLES_H
 
+#include "format/origin.h"
 #include "step/stepper.h"
 
 struct hl_engine {
@@ -13,8 +14,8 @@ struct hl_pattern {
     hl_engine *engine;
     struct pattern pattern;
     struct stepper *stepper; /* Made by the first advance, and dropped by any other change. */
-    const char *format;      /* The static name of the format that it was read from, or NULL. */
-    char *measures;          /* The strings of the latest hl_pattern_measure(). */
+    struct origin origin;
+    char *measures; /* The strings of the latest hl_pattern_measure(). */
 };
 
 /* A handle whose pattern is as pattern_init() leaves it. Release it with hl_pattern_free(). */

@@ -46,7 +46,7 @@ hl_status hl_pattern_new(hl_engine *engine, const char *rule, hl_pattern **out)
 hl_status hl_pattern_copy(const hl_pattern *pattern, hl_pattern **out)
 {
     TRY(handle_new(pattern->engine, out));
-    (*out)->format = pattern->format;
+    (*out)->origin = pattern->origin;
     pattern_destroy(&(*out)->pattern);
     return handle_finish(pattern_init_copy(&(*out)->pattern, &pattern->pattern), out);
 }

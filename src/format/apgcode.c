@@ -1,0 +1,156 @@
+/* Catagolue's apgcodes, which draw cells in strips of five rows, a column to a character. */
+#include "format/apgcode.h"
+
+#include "format/formats.h"
+#include "format/scatter.h"
+
+enum {
+    STRIP_ROWS = 5,
+    COLUMN_VALUES = 1 << STRIP_ROWS,
+    /* 'w' and 'x' are gaps of 2 and 3 columns; 'y' and a digit of base 36 is a longer one. */
+    LEAST_LONG_GAP = 4,
+    GREATEST_GAP = LEAST_LONG_GAP + 35,
+};
+
+static const char DIGITS[] = "0123456789abcdefghijklmnopqrstuvwxyz";
+
+/* ---- Reading ---- */
+
+/* Take "xs4_" or the like. */
+static bool take_prefix(struct text *code)
+{
+    int64_t number;
+    return (text_take(code, "xs") || text_take(code, "xp") || text_take(code, "xq")) &&
+           !text_is_empty(*code) && is_digit(*code->at) && text_take_integer(code, &number) &&
+           text_take(code, "_");
+}
+
+static bool has_prefix_without_cells(struct text code)
+{
+    return text_take(&code, "zz_") || text_take(&code, "ov_") ||
+           (text_take(&code, "yl") && !text_is_empty(code) && is_digit(*code.at));
+}
+
+bool apgcode_is_code(struct text line)
+{
+    /* With a dot or a slash it is more likely the name of a file. */
+    return !text_contains(line, '.') && !text_contains(line, '/') &&
+           (has_prefix_without_cells(line) || take_prefix(&line));
+}
+
+static hl_status take_digit(struct text *code, int *value, struct failure *failure)
+{
+    if (text_is_empty(*code))
+        return FAIL(failure, HL_ERR_INPUT, "the apgcode ends early");
+    char byte = *code->at++;
+    int lower = byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
+    const char *digit = memchr(DIGITS, lower, sizeof DIGITS - 1);
+    if (digit == NULL)
+        return FAIL_STRAY_BYTE(failure, byte, "the apgcode");
+    *value = (int)(digit - DIGITS);
+    return HL_OK;
+}
+
+static hl_status decode(struct text code, struct scatter *scatter, struct failure *failure)
+{
+    int64_t x = 0, y = 0;
+    do {
+        int value;
+        TRY(take_digit(&code, &value, failure));
+        if (value < COLUMN_VALUES) {
+            for (int row = 0; row < STRIP_ROWS; row++)
+                if (value >> row & 1)
+                    TRY(scatter_add(scatter, x, y + row, 1));
+            x++;
+        } else if (DIGITS[value] == 'z') {
+            x = 0;
+            y += STRIP_ROWS;
+        } else if (DIGITS[value] == 'y') {
+            TRY(take_digit(&code, &value, failure));
+            x += LEAST_LONG_GAP + value;
+        } else {
+            x += DIGITS[value] == 'w' ? 2 : 3;
+        }
+    } while (!text_is_empty(code));
+    return scatter_flush(scatter);
+}
+
+static hl_status read_code(struct reader *reader, struct text code)
+{
+    struct pattern *pattern = reader->pattern;
+    if (pattern->cells.tree != NULL)
+        return FAIL(reader->failure, HL_ERR_INPUT, "expected one apgcode and nothing after it");
+    if (!take_prefix(&code))
+        return FAIL(reader->failure, HL_ERR_INPUT,
+                    "only apgcodes that start with xs, xp or xq hold cells");
+    TRY(reader_open_cells(reader));
+    struct scatter scatter = {.cells = &pattern->cells};
+    hl_status status = decode(code, &scatter, reader->failure);
+    scatter_destroy(&scatter);
+    return status;
+}
+
+hl_status apgcode_read(struct reader *reader)
+{
+    struct text line;
+    while (reader_line(reader, &line)) {
+        struct text code = text_trim(line);
+        if (text_is_empty(code) || *code.at == '#' || reader_is_in_title(reader))
+            TRY(reader_prose(reader, line));
+        else
+            TRY(read_code(reader, code));
+    }
+    TRY(reader->input.status);
+    return reader_open_cells(reader);
+}
+
+/* ---- Writing ---- */
+
+size_t wechsler_max_bytes(size_t width, size_t height)
+{
+    return (width + 1) * (height / STRIP_ROWS + 1) + 1;
+}
+
+static char *encode_gap(char *text, size_t columns)
+{
+    while (columns >= LEAST_LONG_GAP) {
+        size_t gap = columns < GREATEST_GAP ? columns : GREATEST_GAP;
+        *text++ = 'y';
+        *text++ = DIGITS[gap - LEAST_LONG_GAP];
+        columns -= gap;
+    }
+    if (columns > 0)
+        *text++ = "0wx"[columns - 1];
+    return text;
+}
+
+static char *encode_strip(char *text, const uint8_t *states, size_t width, size_t rows)
+{
+    size_t gap = 0;
+    for (size_t x = 0; x < width; x++) {
+        unsigned column = 0;
+        for (size_t y = 0; y < rows; y++)
+            column |= (unsigned)(states[y * width + x] != 0) << y;
+        if (column == 0) {
+            gap++;
+            continue;
+        }
+        text = encode_gap(text, gap);
+        *text++ = DIGITS[column];
+        gap = 0;
+    }
+    return text;
+}
+
+size_t wechsler_encode(const uint8_t *states, size_t width, size_t height, char *text)
+{
+    char *end = text;
+    for (size_t y = 0; y < height; y += STRIP_ROWS) {
+        if (y > 0)
+            *end++ = 'z';
+        size_t rows = height - y < STRIP_ROWS ? height - y : STRIP_ROWS;
+        end = encode_strip(end, states + y * width, width, rows);
+    }
+    *end = '\0';
+    return (size_t)(end - text);
+}

@@ -1,0 +1,36 @@
+/* Cells seen through their bounding box, in the 64-bit coordinates of the formats that have rows.
+ */
+#ifndef HL_FORMAT_FRAME_H
+#define HL_FORMAT_FRAME_H
+
+#include "format/runs.h"
+#include "tree/cells.h"
+
+struct frame {
+    struct cells cells; /* Moved, if they were too far out for 64 bits. */
+    struct box box;     /* Where they really are. */
+    int64_t size[2];    /* 0 if there are none. */
+    int64_t margin[2];  /* From the corner of the root to that of the box. */
+};
+
+/*
+ * Fails with HL_ERR_TOO_LARGE if a side is over MAX_EXTENT. Call frame_close() even then. May
+ * collect.
+ */
+hl_status frame_open(struct frame *frame, const struct cells *cells);
+void frame_close(struct frame *frame);
+
+/* ---- walk.c ---- */
+
+/*
+ * Give `sink` every run, in reading order, counting from the box's top left cell. Runs of one state
+ * never touch. The cost follows the number of runs and not their length.
+ */
+hl_status frame_walk(const struct frame *frame, struct run_sink sink);
+
+/* ---- rle_size.c ---- */
+
+/* A lower bound on the size of the cells as RLE. The cost follows the number of squares. */
+hl_status frame_least_rle_bytes(const struct frame *frame, double *bytes);
+
+#endif

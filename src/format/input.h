@@ -1,0 +1,54 @@
+/*
+ * The input stream: the lines of a file or of bytes in memory, whatever its line ends, after gzip
+ * and UTF-16 have been undone. It holds a chunk or one long line at a time, in the budget.
+ */
+#ifndef HL_FORMAT_INPUT_H
+#define HL_FORMAT_INPUT_H
+
+#include "base/memory.h"
+#include "format/text.h"
+
+#include <iconv.h>
+#include <zlib.h>
+
+/* The bytes from `begin` up to `end` are yet to be used. */
+struct queue {
+    struct block block;
+    size_t begin, end;
+    uint64_t total_bytes; /* Ever appended. */
+};
+
+/* Start one by setting `memory`, `failure`, and either `descriptor` or -1 and `bytes`. */
+struct input {
+    struct memory *memory;
+    struct failure *failure;
+    int descriptor;
+    struct text bytes;
+
+    hl_status status;     /* Once it is not HL_OK, there are no more lines. */
+    uint64_t line_number; /* Of the latest line; 0 once the lines have run out. */
+    bool holding;         /* Set before the first line to keep the text for input_rewind(). */
+
+    struct queue packed, wide, text; /* Before inflating, before iconv, and after both. */
+    z_stream inflater;
+    iconv_t decoder;
+    uint64_t inflated_bytes;
+    bool gzipped, inside_member, utf16, after_return, ended;
+};
+
+/* Read the first chunk, which tells the encoding. Call input_close() even after a failure. */
+hl_status input_open(struct input *input);
+
+/* Leaves the descriptor open. */
+void input_close(struct input *input);
+
+/*
+ * The next line without its ending, valid until the next call. A '\n' follows it in memory. False
+ * at the end, and on a failure, which `status` tells.
+ */
+bool input_line(struct input *input, struct text *line);
+
+/* Go back to the first line. Only while `holding`. */
+void input_rewind(struct input *input);
+
+#endif

@@ -1,0 +1,228 @@
+/* Writing macrocell. Nodes are numbered from 1 as they are written, children first. */
+#include "format/formats.h"
+#include "format/tile.h"
+#include "format/writer.h"
+
+/* The file's number for each id of one level, or 0 until it is written. */
+struct numbering {
+    struct block numbers;
+    size_t count;
+};
+
+struct macrocell {
+    struct output *output;
+    struct tree *tree;
+    struct memory *memory;
+    bool has_tiles;      /* Otherwise the smallest nodes hold four states. */
+    uint32_t written;    /* Nodes so far. */
+    struct block levels; /* A `struct numbering` for each. */
+    /*
+     * The numbers of the nodes below LEAF_LEVEL, which the tree does not have, by their contents.
+     * It only makes the file smaller, so it is dropped whenever memory is short.
+     */
+    struct map parts;
+};
+
+enum {
+    MAX_LINE_BYTES = 5 * (OUTPUT_DECIMAL_BYTES + 1),
+};
+
+static uint32_t end_line(struct macrocell *file, char *at)
+{
+    *at++ = '\n';
+    file->output->next = at;
+    return ++file->written;
+}
+
+static uint32_t write_node(struct macrocell *file, unsigned level, struct quad children)
+{
+    char *at = put_decimal(output_room(file->output, MAX_LINE_BYTES), level);
+    for (unsigned i = 0; i < 4; i++) {
+        *at++ = ' ';
+        at = put_decimal(at, children.child[i]);
+    }
+    return end_line(file, at);
+}
+
+static uint32_t write_tile(struct macrocell *file, uint64_t tile)
+{
+    char *at = output_room(file->output, MAX_LINE_BYTES);
+    for (; tile != 0; tile >>= TILE_SIDE) {
+        unsigned row = tile & TILE_ROW_MASK;
+        for (unsigned x = 0; x < TILE_SIDE; x++)
+            at[x] = (char)('.' + (int)(row >> x & 1) * ('*' - '.'));
+        at += 31 - __builtin_clz(row << 1 | 1); /* Just past the last live cell. */
+        *at++ = '$';
+    }
+    return end_line(file, at);
+}
+
+/* ---- The parts of a leaf ---- */
+
+static uint32_t remember_part(struct macrocell *file, struct map_key key, uint32_t number)
+{
+    if (!map_put(&file->parts, key, number))
+        map_clear(&file->parts);
+    return number;
+}
+
+static struct map_key key_of_tile(uint64_t tile)
+{
+    return (struct map_key){tile, 0};
+}
+
+static uint32_t number_tile(struct macrocell *file, uint64_t tile)
+{
+    if (tile == 0)
+        return 0;
+    const uint64_t *known = map_find(&file->parts, key_of_tile(tile));
+    return known != NULL ? (uint32_t)*known
+                         : remember_part(file, key_of_tile(tile), write_tile(file, tile));
+}
+
+static uint32_t number_small_node(struct macrocell *file, unsigned level, struct quad children)
+{
+    uint64_t north = (uint64_t)children.child[NW] << 32 | children.child[NE];
+    uint64_t south = (uint64_t)children.child[SW] << 32 | children.child[SE];
+    if ((north | south) == 0)
+        return 0;
+    /* Numbers tell their level, but states could be taken for numbers. Tiles' keys end in 0. */
+    struct map_key key =
+        level == 1 ? (struct map_key){north << 8 | south, 1} : (struct map_key){~north, ~south};
+    const uint64_t *known = map_find(&file->parts, key);
+    return known != NULL ? (uint32_t)*known
+                         : remember_part(file, key, write_node(file, level, children));
+}
+
+/* The number of the square of `level` whose top left cell is (x, y), or at level 0 its state. */
+static uint32_t number_states(struct macrocell *file, const uint64_t *tiles, unsigned level,
+                              unsigned x, unsigned y)
+{
+    static const uint64_t squares[] = {0x1, 0x0303, 0x0f0f0f0f, UINT64_MAX};
+    uint32_t planes_in_use = 0;
+    for (unsigned plane = 0; plane < file->tree->planes; plane++)
+        planes_in_use |= (uint32_t)((tiles[plane] >> (y * TILE_SIDE + x) & squares[level]) != 0)
+                         << plane;
+    if (level == 0 || planes_in_use == 0)
+        return planes_in_use;
+    unsigned half = 1U << (level - 1);
+    struct quad children;
+    for (unsigned i = 0; i < 4; i++)
+        children.child[i] =
+            number_states(file, tiles, level - 1, x + i % 2 * half, y + i / 2 * half);
+    return number_small_node(file, level, children);
+}
+
+static uint32_t number_tile_at(struct macrocell *file, const struct leaf_plane *leaf, unsigned x,
+                               unsigned y)
+{
+    if (file->has_tiles)
+        return number_tile(file, tile_of_leaf(leaf, x, y));
+    uint64_t tiles[RULE_MAX_PLANES];
+    for (unsigned plane = 0; plane < file->tree->planes; plane++)
+        tiles[plane] = tile_of_leaf(&leaf[plane], x, y);
+    return number_states(file, tiles, TILE_LEVEL, 0, 0);
+}
+
+static struct quad number_quarters_of_leaf(struct macrocell *file, node_id id)
+{
+    const struct leaf_plane *leaf = tree_leaf(file->tree, id);
+    struct quad quarters;
+    for (unsigned i = 0; i < 4; i++) {
+        struct quad tiles;
+        for (unsigned j = 0; j < 4; j++)
+            tiles.child[j] = number_tile_at(file, leaf, (i % 2 * 2 + j % 2) * TILE_SIDE,
+                                            (i / 2 * 2 + j / 2) * TILE_SIDE);
+        quarters.child[i] = number_small_node(file, LEAF_LEVEL - 1, tiles);
+    }
+    return quarters;
+}
+
+/* ---- The tree ---- */
+
+static struct numbering *numbering_of(const struct macrocell *file, unsigned level)
+{
+    return (struct numbering *)file->levels.data + level;
+}
+
+static bool extend_numbering(struct macrocell *file, struct numbering *numbering, node_id id)
+{
+    size_t count = (size_t)id + 1;
+    if (!memory_reserve(file->memory, &numbering->numbers, count * sizeof(uint32_t))) {
+        map_clear(&file->parts);
+        if (!memory_reserve(file->memory, &numbering->numbers, count * sizeof(uint32_t)))
+            return false;
+    }
+    uint32_t *numbers = numbering->numbers.data;
+    memset(numbers + numbering->count, 0, (count - numbering->count) * sizeof *numbers);
+    numbering->count = count;
+    return true;
+}
+
+static uint32_t number_square(struct macrocell *file, unsigned level, node_id id)
+{
+    if (id == 0 || file->tree->exhausted || file->output->status != HL_OK)
+        return 0;
+    struct numbering *numbering = numbering_of(file, level);
+    if (id >= numbering->count && !extend_numbering(file, numbering, id)) {
+        file->tree->exhausted = true;
+        return 0;
+    }
+    /* Only lower levels grow from here on, so this stays in place. */
+    uint32_t *number = (uint32_t *)numbering->numbers.data + id;
+    if (*number != 0)
+        return *number;
+    struct quad children;
+    if (level == LEAF_LEVEL) {
+        children = number_quarters_of_leaf(file, id);
+    } else {
+        children = tree_quad(file->tree, level, id);
+        for (unsigned i = 0; i < 4; i++)
+            children.child[i] = number_square(file, level - 1, children.child[i]);
+    }
+    *number = write_node(file, level, children);
+    return *number;
+}
+
+static void write_header(struct writer *writer)
+{
+    static const char *const prefixes[NOTE_KINDS] = {"#N ", "#O ", "#C "};
+    const struct pattern *pattern = writer->pattern;
+    struct output *output = &writer->output;
+    output_string(output, "[M2] (hashlife ");
+    output_string(output, hl_version());
+    output_string(output, ")\n#R ");
+    writer_rule(writer);
+    if (mpz_sgn(pattern->generation) != 0) {
+        output_string(output, "#G ");
+        output_number(output, pattern->generation);
+        output_string(output, "\n");
+    }
+    writer_notes(writer, prefixes);
+    if (rule_alternates(&pattern->rule) || is_larger_than_life(text_of(pattern->rule.name)))
+        writer_remark(writer, "Golly opens patterns in this rule only as RLE");
+}
+
+hl_status macrocell_write(struct writer *writer)
+{
+    const struct cells *cells = &writer->pattern->cells;
+    struct memory *memory = &cells->tree->forest->memory;
+    struct macrocell file = {
+        .output = &writer->output,
+        .tree = cells->tree,
+        .memory = memory,
+        .has_tiles = writer->pattern->rule.family == RULE_TWO_STATE,
+        .parts = {.memory = memory},
+    };
+    struct square root = cells->root;
+    if (!memory_reserve_zeros(memory, &file.levels, root.level + 1, sizeof(struct numbering)))
+        return FAIL_BUDGET(memory, writer->failure);
+    write_header(writer);
+    (void)number_square(&file, root.level, root.id);
+
+    for (unsigned level = 0; level <= root.level; level++)
+        memory_release(memory, &numbering_of(&file, level)->numbers);
+    memory_release(memory, &file.levels);
+    map_clear(&file.parts);
+    return tree_check(file.tree);
+}

@@ -1,0 +1,159 @@
+#include "format/reader.h"
+
+#include "format/limits.h"
+
+#include <stdlib.h>
+
+/* Notes are C strings, so they cannot keep a NUL. Gives the length of the copy. */
+static size_t copy_note(char *copy, struct text text)
+{
+    size_t length = 0;
+    for (; text.at < text.end; text.at++)
+        if (*text.at != '\0')
+            copy[length++] = *text.at;
+    return length;
+}
+
+static hl_status add_comment(struct reader *reader, struct text text)
+{
+    struct memory *memory = reader->input.memory;
+    if (!memory_reserve(memory, &reader->comments, reader->comment_bytes + text_length(text) + 1))
+        return FAIL_BUDGET(memory, reader->failure);
+    char *comments = reader->comments.data;
+    reader->comment_bytes += copy_note(comments + reader->comment_bytes, text);
+    comments[reader->comment_bytes++] = '\n';
+    return HL_OK;
+}
+
+hl_status reader_note(struct reader *reader, hl_note note, struct text text)
+{
+    if (reader->comment_bytes + text_length(text) >= MAX_COMMENT_BYTES)
+        return FAIL(reader->failure, HL_ERR_TOO_LARGE, "the comments pass the limit of %d MiB",
+                    MAX_COMMENT_BYTES >> 20);
+    char **kept = &reader->pattern->notes[note];
+    if (note == HL_NOTE_COMMENTS || *kept != NULL)
+        return add_comment(reader, text);
+    text = text_trim(text);
+    if (text_is_empty(text))
+        return HL_OK;
+    *kept = malloc(text_length(text) + 1);
+    if (*kept == NULL)
+        return FAIL_NO_MEMORY(reader->failure);
+    (*kept)[copy_note(*kept, text)] = '\0';
+    return HL_OK;
+}
+
+hl_status reader_hash_note(struct reader *reader, struct text line)
+{
+    if (text_take_word(&line, "#N"))
+        return reader_note(reader, HL_NOTE_NAME, line);
+    if (text_take_word(&line, "#O"))
+        return reader_note(reader, HL_NOTE_AUTHOR, line);
+    if (!text_take_word(&line, "#C") && !text_take_word(&line, "#D") && !text_take_word(&line, "#"))
+        line.at++;
+    return reader_note(reader, HL_NOTE_COMMENTS, line);
+}
+
+hl_status reader_prose(struct reader *reader, struct text line)
+{
+    text_skip_spaces(&line);
+    if (text_starts(line, '#'))
+        return reader_hash_note(reader, line);
+    return text_is_empty(line) ? HL_OK : reader_note(reader, HL_NOTE_COMMENTS, line);
+}
+
+hl_status reader_rule(struct reader *reader, struct text text)
+{
+    char rule[RULE_TEXT_BYTES];
+    size_t length = 0;
+    while (!text_is_empty(text)) {
+        if (text_take_space(&text))
+            continue;
+        if ((unsigned char)*text.at < ' ')
+            return FAIL_STRAY_BYTE(reader->failure, *text.at, "the rule");
+        if (length == sizeof rule - 1)
+            return FAIL(reader->failure, HL_ERR_TOO_LARGE, "the rule is longer than %zu bytes",
+                        length);
+        rule[length++] = *text.at++;
+    }
+    if (length == 0)
+        return HL_OK;
+    rule[length] = '\0';
+    struct pattern *pattern = reader->pattern;
+    reader->rule_is_late = pattern->cells.tree != NULL;
+    pattern->grid = (struct grid){0};
+    return rule_parse(&pattern->rule, &pattern->grid, rule, reader->failure);
+}
+
+static hl_status take_position(struct reader *reader, struct text *text)
+{
+    struct text x = text_take_until(text, ",");
+    text_skip_spaces(text);
+    if (!text_take(text, ","))
+        return FAIL(reader->failure, HL_ERR_INPUT, "expected a position such as Pos=-5,7");
+    text_skip_spaces(text);
+    struct text y = text_take_until(text, "");
+    TRY(text_to_number(x, true, reader->first_cell[AXIS_X], reader->failure));
+    TRY(text_to_number(y, true, reader->first_cell[AXIS_Y], reader->failure));
+    reader->pattern->positioned = true;
+    return HL_OK;
+}
+
+hl_status reader_extension(struct reader *reader, struct text text)
+{
+    for (text = text_trim(text); !text_is_empty(text); text_skip_spaces(&text)) {
+        if (text_take_key(&text, "Pos"))
+            TRY(take_position(reader, &text));
+        else if (text_take_key(&text, "Gen"))
+            TRY(text_to_number(text_take_until(&text, ""), false, reader->pattern->generation,
+                               reader->failure));
+        else
+            TRY(reader_note(reader, HL_NOTE_COMMENTS, text_take_until(&text, "")));
+    }
+    return HL_OK;
+}
+
+hl_status reader_open_cells(struct reader *reader)
+{
+    struct pattern *pattern = reader->pattern;
+    if (pattern->cells.tree != NULL)
+        return HL_OK;
+    return cells_open(&pattern->cells, pattern->forest, &pattern->rule);
+}
+
+/* Whether the rows can be built in their place. If not, they are built at (0, 0) and moved. */
+static bool first_cell_is_near(const struct reader *reader)
+{
+    return mpz_cmpabs_ui(reader->first_cell[AXIS_X], MAX_EXTENT) <= 0 &&
+           mpz_cmpabs_ui(reader->first_cell[AXIS_Y], MAX_EXTENT) <= 0;
+}
+
+hl_status reader_begin_rows(struct reader *reader, enum dialect dialect)
+{
+    if (reader_has_begun_rows(reader))
+        return HL_OK;
+    TRY(reader_open_cells(reader));
+    bool near = first_cell_is_near(reader);
+    builder_start(&reader->builder, &reader->pattern->cells,
+                  near ? mpz_get_si(reader->first_cell[AXIS_X]) : 0,
+                  near ? mpz_get_si(reader->first_cell[AXIS_Y]) : 0);
+    decoder_start(&reader->decoder, dialect, reader->pattern->rule.states,
+                  builder_sink(&reader->builder), reader->failure);
+    return HL_OK;
+}
+
+hl_status reader_end_rows(struct reader *reader)
+{
+    TRY(reader->input.status);
+    if (!reader_has_begun_rows(reader))
+        return reader_open_cells(reader);
+    TRY(decoder_end_row(&reader->decoder));
+    TRY(builder_finish(&reader->builder));
+    return first_cell_is_near(reader) ? HL_OK : reader_move_to_first_cell(reader);
+}
+
+hl_status reader_move_to_first_cell(struct reader *reader)
+{
+    return cells_shift(&reader->pattern->cells, reader->first_cell[AXIS_X],
+                       reader->first_cell[AXIS_Y]);
+}

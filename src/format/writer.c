@@ -1,0 +1,112 @@
+#include "format/writer.h"
+
+#include "base/number.h"
+
+enum {
+    /* Golly cuts a longer line in two, and takes its tail for cells. */
+    GOLLY_LINE_BYTES = 9990,
+};
+
+void writer_remark(struct writer *writer, const char *remark)
+{
+    const char *earlier = writer->remarks.message;
+    failure_describe(&writer->remarks, "%s%s%s", earlier, earlier[0] != '\0' ? "; " : "", remark);
+}
+
+/* Gives the length of the longest line. */
+static size_t write_note(struct output *output, const char *prefix, const char *note)
+{
+    size_t longest = 0;
+    while (*note != '\0') {
+        struct text line = {note, note + strcspn(note, "\r\n")};
+        output_text(output, text_is_empty(line) ? text_trim(text_of(prefix)) : text_of(prefix));
+        output_text(output, line);
+        output_string(output, "\n");
+        if (text_length(line) > longest)
+            longest = text_length(line);
+        note = line.end + (line.end[0] == '\r');
+        note += *note == '\n';
+    }
+    return longest;
+}
+
+void writer_notes(struct writer *writer, const char *const prefixes[NOTE_KINDS])
+{
+    bool has_long_line = false;
+    for (int kind = 0; kind < NOTE_KINDS; kind++) {
+        const char *note = pattern_note(writer->pattern, kind);
+        has_long_line |= write_note(&writer->output, prefixes[kind], note) > GOLLY_LINE_BYTES;
+    }
+    if (has_long_line)
+        writer_remark(writer, "a comment has a line so long that Golly may misread the file");
+}
+
+void writer_rule(struct writer *writer)
+{
+    char rule[RULE_TEXT_BYTES];
+    rule_format(&writer->pattern->rule, &writer->pattern->grid, rule);
+    output_string(&writer->output, rule);
+    output_string(&writer->output, "\n");
+}
+
+void writer_extension(struct writer *writer, char comment_mark, bool with_position)
+{
+    struct output *output = &writer->output;
+    bool with_generation = mpz_sgn(writer->pattern->generation) != 0;
+    if (!with_position && !with_generation)
+        return;
+    output_repeat(output, comment_mark, 1);
+    output_string(output, "CXRLE");
+    if (with_position) {
+        output_string(output, " Pos=");
+        output_number(output, writer->frame.box.min[AXIS_X]);
+        output_string(output, ",");
+        output_number(output, writer->frame.box.min[AXIS_Y]);
+    }
+    if (with_generation) {
+        output_string(output, " Gen=");
+        output_number(output, writer->pattern->generation);
+    }
+    output_string(output, "\n");
+}
+
+void writer_remark_on_extension(struct writer *writer, bool with_position)
+{
+    bool with_generation = mpz_sgn(writer->pattern->generation) != 0;
+    if (!with_position && !with_generation)
+        return;
+    struct failure remark;
+    failure_describe(&remark, "the %s kept in a comment, which other programs ignore",
+                     !with_generation ? "position is"
+                     : with_position  ? "position and generation are"
+                                      : "generation is");
+    writer_remark(writer, remark.message);
+}
+
+bool writer_is_away_from(const struct writer *writer, const int64_t position[2])
+{
+    const struct box *box = &writer->frame.box;
+    return !box_is_empty(box) && (mpz_cmp_si(box->min[AXIS_X], position[AXIS_X]) != 0 ||
+                                  mpz_cmp_si(box->min[AXIS_Y], position[AXIS_Y]) != 0);
+}
+
+hl_status writer_check_position(const struct writer *writer)
+{
+    for (int axis = AXIS_X; axis <= AXIS_Y; axis++)
+        if (mpz_sizeinbase(writer->frame.box.min[axis], 10) > NUMBER_MAX_DIGITS)
+            return FAIL(writer->failure, HL_ERR_TOO_LARGE,
+                        "the position has more than %d digits; write macrocell (.mc) instead",
+                        NUMBER_MAX_DIGITS);
+    return HL_OK;
+}
+
+void writer_remark_on_reach(struct writer *writer)
+{
+    const struct frame *frame = &writer->frame;
+    bool fits = true;
+    for (int axis = AXIS_X; axis <= AXIS_Y; axis++)
+        fits = fits && mpz_fits_sint_p(frame->box.min[axis]) &&
+               mpz_fits_sint_p(frame->box.max[axis]) && frame->size[axis] <= INT32_MAX;
+    if (!fits)
+        writer_remark(writer, "the coordinates pass 32 bits, so Golly needs macrocell (.mc)");
+}

@@ -1,0 +1,49 @@
+/* What the writers of all formats share. A writer describes a failure without the file's name. */
+#ifndef HL_FORMAT_WRITER_H
+#define HL_FORMAT_WRITER_H
+
+#include "format/frame.h"
+#include "format/output.h"
+#include "tree/pattern.h"
+
+struct writer {
+    struct output output;
+    struct failure *failure;
+    const struct pattern *pattern;
+    struct frame frame; /* Open for the formats that have rows. */
+    struct failure remarks;
+};
+
+/* Write the whole pattern, or refuse it before the first byte. May collect. */
+typedef hl_status write_fn(struct writer *writer);
+
+write_fn rle_write, macrocell_write, plaintext_write, life106_write;
+
+/* Add to what the user is told after a success. */
+void writer_remark(struct writer *writer, const char *remark);
+
+/* Write each line of each note, after the prefix for its kind. */
+void writer_notes(struct writer *writer, const char *const prefixes[NOTE_KINDS]);
+
+/* Write the rule with its grid, and end the line. */
+void writer_rule(struct writer *writer);
+
+/*
+ * Write Golly's line for the generation and, if `with_position`, for the frame's corner, starting
+ * with `comment_mark`. Writes nothing if there is nothing to tell.
+ */
+void writer_extension(struct writer *writer, char comment_mark, bool with_position);
+
+/* Remark on what that line holds, for a format in which it is only a comment. */
+void writer_remark_on_extension(struct writer *writer, bool with_position);
+
+/* Whether the frame is not empty and its corner is elsewhere than `position`. */
+bool writer_is_away_from(const struct writer *writer, const int64_t position[2]);
+
+/* Fail with HL_ERR_TOO_LARGE if the frame's corner has more digits than can be read back. */
+hl_status writer_check_position(const struct writer *writer);
+
+/* Remark on it if Golly's 32-bit coordinates cannot hold the frame. */
+void writer_remark_on_reach(struct writer *writer);
+
+#endif
