@@ -86,6 +86,10 @@ pkgconfig_DATA = hashlife.pc
 bin_PROGRAMS = hashlife
 hashlife_SOURCES = $(program_sources)
 hashlife_LDADD = libcore.la $(PROGRAM_LIBS) -lm
+hashlife_LDFLAGS = $(AM_LDFLAGS) $(PROGRAM_LDFLAGS)
+
+# The stopwatch of tools/bench.
+EXTRA_PROGRAMS = tools/measure
 
 # ---- The tests -----------------------------------------------------------------------------------
 
@@ -96,7 +100,7 @@ tests_run_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests $(CRITERION_CFLAGS) \
 tests_run_LDADD = libcore.la $(LIBRARY_LIBS) $(CRITERION_LIBS) -lm
 
 # Criterion cannot run under ThreadSanitizer, so this one has a main() of its own.
-EXTRA_PROGRAMS = tests/stress/threads
+EXTRA_PROGRAMS += tests/stress/threads
 tests_stress_threads_LDADD = libcore.la $(LIBRARY_LIBS) -lm
 CLEANFILES += $(EXTRA_PROGRAMS)
 

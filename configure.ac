@@ -43,6 +43,7 @@ dnl Loading shared libraries takes longer than a small run, so prefer archives w
 dnl The C library stays shared, because iconv loads its converters at run time.
 AS_IF([test "$enable_static_dependencies" = yes], [
     PROGRAM_LIBS=
+    AC_SUBST([PROGRAM_LDFLAGS], [-Wc,-static-libgcc])
     for flag in $($PKG_CONFIG --static --libs $program_packages); do
         AS_CASE([$flag],
             [-lm | -ldl | -lpthread | -lstdc++], [continue],

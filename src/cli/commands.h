@@ -1,0 +1,13 @@
+/*
+ * The commands, one file each, listed in the table in main.c. Each takes its own arguments, with
+ * "hashlife COMMAND" as argv[0], and returns an exit status.
+ */
+#ifndef HL_CLI_COMMANDS_H
+#define HL_CLI_COMMANDS_H
+
+int run_command(int argc, char **argv);
+int convert_command(int argc, char **argv);
+int info_command(int argc, char **argv);
+int patterns_command(int argc, char **argv);
+
+#endif

@@ -1,0 +1,126 @@
+hashlife(1)
+
+# NAME
+
+hashlife - Conway's Life and its relatives, exactly, at any size
+
+# SYNOPSIS
+
+*hashlife run* _PATTERN_ [*-g* _COUNT_ | *-m* _GENERATION_] [_OPTION_...]++
+*hashlife convert* _IN_ _OUT_++
+*hashlife convert* _IN_... *--format* _FORMAT_ *--out-dir* _DIR_++
+*hashlife info* _PATTERN_... [*--json*]++
+*hashlife patterns*
+
+# DESCRIPTION
+
+*hashlife* runs cellular automata on the infinite plane, on tori and on Golly's
+other bounded grids. Generations, populations and coordinates are exact at any
+size. *hashlife* _COMMAND_ *--help* lists the options of a command.
+
+A _PATTERN_ is a file, *-* for standard input, a built-in name or an apgcode.
+An existing file wins. A file's format is recognised by its content.
+
+A _COUNT_ is written as 1000000, 1,000,000, 1\_000\_000, 1e6, 2.5e6, 10^6 or
+2^20. x grows rightwards and y downwards, and boxes are inclusive.
+
+# COMMANDS
+
+*run*
+	Advance a pattern, and report or save the result.
+
+*convert*
+	Rewrite pattern files in another format. With *--out-dir*, each input is
+	saved in _DIR_ under its own name, compressed if *--gzip* is given.
+
+*info*
+	Describe patterns, without running them.
+
+*patterns*
+	List the built-in patterns.
+
+# COMMON OPTIONS
+
+*-r*, *--rule* _RULE_
+	Replace the rule. The grid stays unless _RULE_ has a suffix, as in
+	B3/S23:T40,30. :T0,0 is the plane.
+
+*--torus* _WxH_
+	Put the pattern on a torus.
+
+*-M*, *--memory* _SIZE_
+	Memory for the whole process: 64M, 8G, or a number of MiB. The default is
+	half of what the machine or its control group allows.
+
+*-j*, *--threads* _N_
+	The default is one for each core. It never changes a result.
+
+*-T*, *--time-limit* _SECONDS_
+	Stop early, as on a signal. 10m, 12h and 2d are understood too.
+
+*-o*, *--output* _FILE_
+	Save as .rle, .mc, .cells or .lif, each with an optional .gz. *-* is
+	standard output, and any report then goes to standard error.
+
+*--format* _FORMAT_
+	rle, mc, cells or life106, whatever the extension.
+
+*--json*
+	Print one JSON object a line. Numbers are decimal strings.
+
+# OPTIONS OF RUN
+
+*-g*, *--generations* _COUNT_
+	Advance by _COUNT_ generations.
+
+*-m*, *--to* _GENERATION_
+	Advance to _GENERATION_.
+
+*-i*, *--every* _STEP_
+	Report the start, every _STEP_ generations after it, and the end.
+
+*--doubling*
+	Report the start, 1, 2, 4... generations after it, and the end.
+
+*--csv*
+	Report as CSV.
+
+*--engine* auto|hashlife|plain
+	How to step. plain needs a finite grid. It never changes a result.
+
+*--stats*
+	Tell what the engine did, on standard error.
+
+*--checkpoint* _FILE.mc.gz_
+	Keep the latest state in _FILE_. Repeating the command resumes from it.
+
+*--checkpoint-every* _SECONDS_
+	The time between checkpoints. The default is 60.
+
+# SIGNALS
+
+SIGINT, SIGTERM and SIGHUP make *run* report the generation reached, save that
+state to the checkpoint and the output, and exit. A second SIGINT gives up saving.
+
+# EXIT STATUS
+
+*0*
+	Done.
+
+*1*
+	Bad input, or a failure.
+
+*2*
+	Wrong usage.
+
+*3*
+	Stopped early by a signal, the time limit or lack of memory.
+
+# EXAMPLES
+
+```
+hashlife run gosper-gun -g 1e30
+hashlife run acorn -g 6000 -i 100 --csv
+hashlife run big.rle -g 2^40 --checkpoint big.mc.gz -o result.mc
+hashlife convert *.rle --format mc --gzip --out-dir macrocells
+```

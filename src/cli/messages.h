@@ -1,0 +1,22 @@
+/* What the program tells its user on standard error, and its caller by the exit status. */
+#ifndef HL_CLI_MESSAGES_H
+#define HL_CLI_MESSAGES_H
+
+#include <hashlife.h>
+#include <stdlib.h>
+
+/* Besides EXIT_SUCCESS and EXIT_FAILURE. */
+enum {
+    EXIT_USAGE = 2,
+    EXIT_STOPPED = 3
+};
+
+/* Print one line, after "hashlife: ". Control characters in it are made harmless. */
+void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+int exit_status_of(hl_status status);
+
+/* If a call to the library failed, print the cause. Returns the exit status. */
+int checked(const hl_engine *engine, hl_status status);
+
+#endif

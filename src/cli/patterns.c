@@ -1,0 +1,40 @@
+#include "cli/commands.h"
+#include "cli/messages.h"
+#include "cli/session.h"
+
+#include <string.h>
+
+static const struct argp parser = {
+    .doc = "List the built-in patterns.\v"
+           "Any command takes one of these names as its PATTERN, unless a file has the same name. "
+           "'hashlife info NAME' tells who found it.",
+};
+
+static int list(struct session *session, size_t index, void *context)
+{
+    (void)context;
+    const char *name = hl_builtin_name(index);
+    hl_pattern *pattern;
+    int status = session_open(session, name, &pattern);
+    if (status == EXIT_SUCCESS) {
+        const char *comments = hl_pattern_note(pattern, HL_NOTE_COMMENTS);
+        printf("%-21s %.*s\n", name, (int)strcspn(comments, "\n"), comments);
+    }
+    hl_pattern_free(pattern);
+    return status;
+}
+
+int patterns_command(int argc, char **argv)
+{
+    argp_parse(&parser, argc, argv, 0, NULL, NULL);
+    size_t count = 0;
+    while (hl_builtin_name(count))
+        count++;
+
+    struct session session = {0};
+    int status = session_start(&session);
+    if (status == EXIT_SUCCESS)
+        status = session_for_each(&session, count, list, NULL);
+    session_end(&session);
+    return status;
+}

@@ -1,0 +1,162 @@
+/* A series can have millions of rows, so those avoid printf() and the stream's lock. */
+#include "cli/report.h"
+
+#include "cli/allocator.h"
+#include "cli/text.h"
+
+#include <gmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    COLUMNS = 6,
+    COLUMN_WIDTH = 10,
+    READABLE_DIGITS = 9
+};
+
+/* ---- Fields --------------------------------------------------------------------------------- */
+
+void put_field(const char *label, const char *value, FILE *stream)
+{
+    fprintf(stream, "%-12s", label);
+    put_printable(value, stream);
+    fputc('\n', stream);
+}
+
+/* A long number is followed by its first digits and its exponent, to spare counting. */
+static void put_number_field(const char *label, const char *decimal, FILE *stream)
+{
+    size_t digits = strlen(decimal);
+    char *text = format_text("%s (%c.%.2se%zu)", decimal, decimal[0], decimal + 1, digits - 1);
+    put_field(label, digits > READABLE_DIGITS ? text : decimal, stream);
+    free(text);
+}
+
+static char *extent(const char *least, const char *most)
+{
+    mpz_t first, last;
+    mpz_init_set_str(first, least, 10);
+    mpz_init_set_str(last, most, 10);
+    mpz_sub(last, last, first);
+    mpz_add_ui(last, last, 1);
+    char *decimal = mpz_get_str(NULL, 10, last);
+    mpz_clears(first, last, NULL);
+    return decimal;
+}
+
+static void put_box_fields(const hl_box *box, FILE *stream)
+{
+    char *width = extent(box->min_x, box->max_x);
+    char *height = extent(box->min_y, box->max_y);
+    char *size = format_text("%s x %s", width, height);
+    char *corners =
+        format_text("(%s, %s) to (%s, %s)", box->min_x, box->min_y, box->max_x, box->max_y);
+    put_field("Size", size, stream);
+    put_field("Box", corners, stream);
+    free(corners);
+    free(size);
+    free(height);
+    free(width);
+}
+
+void put_measure_fields(const hl_measures *measures, FILE *stream)
+{
+    put_number_field("Generation", measures->generation, stream);
+    put_number_field("Population", measures->population, stream);
+    if (measures->box.min_x)
+        put_box_fields(&measures->box, stream);
+    put_field("Rule", measures->rule, stream);
+}
+
+/* ---- JSON ----------------------------------------------------------------------------------- */
+
+/* `pieces` ends with NULL. */
+static void put_all(const char *const *pieces, FILE *stream)
+{
+    for (; *pieces; pieces++)
+        fputs_unlocked(*pieces, stream);
+}
+
+static void put_members(const hl_measures *measures, const char *quoted_rule, FILE *stream)
+{
+    const hl_box *box = &measures->box;
+    put_all((const char *[]){"\"generation\":\"", measures->generation, "\",\"population\":\"",
+                             measures->population, "\",\"bounding_box\":", NULL},
+            stream);
+    if (box->min_x)
+        put_all((const char *[]){"[\"", box->min_x, "\",\"", box->min_y, "\",\"", box->max_x,
+                                 "\",\"", box->max_y, "\"]", NULL},
+                stream);
+    else
+        fputs_unlocked("null", stream);
+    put_all((const char *[]){",\"rule\":", quoted_rule, NULL}, stream);
+}
+
+void put_measure_members(const hl_measures *measures, FILE *stream)
+{
+    char *quoted_rule = text_quoted(measures->rule);
+    put_members(measures, quoted_rule, stream);
+    free(quoted_rule);
+}
+
+static void put_json_line(struct report *report, const hl_measures *measures)
+{
+    if (!report->quoted_rule)
+        report->quoted_rule = text_quoted(measures->rule);
+    fputc_unlocked('{', report->stream);
+    put_members(measures, report->quoted_rule, report->stream);
+    fputs_unlocked("}\n", report->stream);
+}
+
+/* ---- Rows ----------------------------------------------------------------------------------- */
+
+static void put_aligned(const char *text, size_t width, FILE *stream)
+{
+    size_t length = strlen(text);
+    for (size_t column = length; column < width; column++)
+        putc_unlocked(' ', stream);
+    fwrite_unlocked(text, 1, length, stream);
+}
+
+/* A NULL cell is one that has no value. */
+static void put_row(const struct report *report, const char *const cells[COLUMNS])
+{
+    bool csv = report->style == REPORT_CSV;
+    size_t width =
+        report->generation_digits > COLUMN_WIDTH ? report->generation_digits : COLUMN_WIDTH;
+    for (size_t i = 0; i < COLUMNS; i++) {
+        if (i > 0)
+            putc_unlocked(csv ? ',' : ' ', report->stream);
+        if (csv)
+            fputs_unlocked(cells[i] ? cells[i] : "", report->stream);
+        else
+            put_aligned(cells[i] ? cells[i] : "-", width + (i > 0), report->stream);
+    }
+    putc_unlocked('\n', report->stream);
+}
+
+static void put_state_row(const struct report *report, const hl_measures *measures)
+{
+    if (!report->has_begun)
+        put_row(report,
+                (const char *[]){"generation", "population", "min_x", "min_y", "max_x", "max_y"});
+    const hl_box *box = &measures->box;
+    put_row(report, (const char *[]){measures->generation, measures->population, box->min_x,
+                                     box->min_y, box->max_x, box->max_y});
+}
+
+void report_state(struct report *report, const hl_measures *measures)
+{
+    if (report->style == REPORT_FIELDS)
+        put_measure_fields(measures, report->stream);
+    else if (report->style == REPORT_JSON)
+        put_json_line(report, measures);
+    else
+        put_state_row(report, measures);
+    report->has_begun = true;
+}
+
+void report_free(struct report *report)
+{
+    free(report->quoted_rule);
+}

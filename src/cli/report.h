@@ -1,0 +1,37 @@
+/* A pattern's generation, population, box and rule, for people, as JSON or as CSV. */
+#ifndef HL_CLI_REPORT_H
+#define HL_CLI_REPORT_H
+
+#include <hashlife.h>
+#include <stdio.h>
+
+enum report_style {
+    REPORT_FIELDS, /* A few labelled lines for each state. */
+    REPORT_TABLE,  /* One aligned row for each. */
+    REPORT_JSON,
+    REPORT_CSV,
+};
+
+/* A series of states of one pattern. Set the first three members, and zero the rest. */
+struct report {
+    FILE *stream;
+    enum report_style style;
+    size_t generation_digits; /* The most that a table will meet. */
+
+    bool has_begun;
+    char *quoted_rule;
+};
+
+void report_state(struct report *report, const hl_measures *measures);
+void report_free(struct report *report);
+
+/* The parts of a report, for commands that add to it. */
+
+/* One labelled line. `value` may be users' text. */
+void put_field(const char *label, const char *value, FILE *stream);
+void put_measure_fields(const hl_measures *measures, FILE *stream);
+
+/* The members of a JSON object, without its braces. */
+void put_measure_members(const hl_measures *measures, FILE *stream);
+
+#endif

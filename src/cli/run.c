@@ -1,0 +1,276 @@
+#include "cli/commands.h"
+#include "cli/messages.h"
+#include "cli/options.h"
+#include "cli/runner.h"
+#include "cli/session.h"
+#include "cli/stop.h"
+#include "cli/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    OPTION_DOUBLING = 0x100,
+    OPTION_ENGINE,
+    OPTION_JSON,
+    OPTION_CSV,
+    OPTION_STATS,
+    OPTION_CHECKPOINT,
+    OPTION_CHECKPOINT_EVERY,
+    DEFAULT_CHECKPOINT_SECONDS = 60,
+};
+
+struct request {
+    const char *source;
+    hl_schedule schedule; /* As typed. */
+    hl_method method;
+    bool json, csv, stats;
+    struct checkpoint checkpoint;
+    struct output output;
+    struct session session;
+};
+
+/* ---- Options -------------------------------------------------------------------------------- */
+
+static const struct argp_option options[] = {
+    {0, 0, 0, 0, "How far:", 1},
+    {"generations", 'g', "COUNT", 0, "Advance by COUNT generations (default: 0)", 0},
+    {"to", 'm', "GENERATION", 0, "Advance to GENERATION", 0},
+    {"engine", OPTION_ENGINE, "ENGINE", 0,
+     "auto (the default), hashlife, or plain for finite grids", 0},
+    {0, 0, 0, 0, "Reporting:", 2},
+    {"every", 'i', "STEP", 0, "Report the start, every STEP generations, and the end", 0},
+    {"doubling", OPTION_DOUBLING, 0, 0, "Report the start, 1, 2, 4... generations on, and the end",
+     0},
+    {"json", OPTION_JSON, 0, 0, "Report as one JSON object a line", 0},
+    {"csv", OPTION_CSV, 0, 0, "Report as CSV", 0},
+    {"stats", OPTION_STATS, 0, 0, "Tell what the engine did, on standard error", 0},
+    {0, 0, 0, 0, "Long runs:", 6},
+    {"checkpoint", OPTION_CHECKPOINT, "FILE.mc.gz", 0,
+     "Keep the latest state in FILE, and resume from it", 0},
+    {"checkpoint-every", OPTION_CHECKPOINT_EVERY, "SECONDS", 0,
+     "Time between checkpoints (default: 60)", 0},
+    {0},
+};
+
+static void check_checkpoint(struct argp_state *state, struct request *request)
+{
+    struct checkpoint *checkpoint = &request->checkpoint;
+    const char *path = checkpoint->path;
+    if (!path && checkpoint->interval_seconds > 0)
+        usage_error(state, "--checkpoint-every needs --checkpoint");
+    if (path && !text_ends_with(path, ".mc") && !text_ends_with(path, ".mc.gz"))
+        usage_error(state, "a checkpoint is macrocell, so its name must end in .mc.gz or .mc");
+    if (path && request->output.path && strcmp(path, request->output.path) == 0)
+        usage_error(state, "--checkpoint and --output need different files");
+    if (checkpoint->interval_seconds == 0)
+        checkpoint->interval_seconds = DEFAULT_CHECKPOINT_SECONDS;
+}
+
+static void check_request(struct argp_state *state, struct request *request)
+{
+    hl_schedule *schedule = &request->schedule;
+    bool has_end = schedule->generations || schedule->to;
+    if (!request->source)
+        usage_error(state, "run needs a PATTERN");
+    if (schedule->generations && schedule->to)
+        usage_error(state, "give either --generations or --to, not both");
+    if (schedule->every && schedule->doubling)
+        usage_error(state, "give either --every or --doubling, not both");
+    if ((schedule->every || schedule->doubling) && !has_end)
+        usage_error(state, "a series needs an end: give --generations or --to");
+    if (request->json && request->csv)
+        usage_error(state, "give either --json or --csv, not both");
+    if (request->output.options.format && !request->output.path)
+        usage_error(state, "--format needs --output; '-o -' is standard output");
+    if (!has_end)
+        schedule->generations = "0";
+    check_checkpoint(state, request);
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    static const char *const methods[] = {[HL_METHOD_AUTO] = "auto",
+                                          [HL_METHOD_HASHLIFE] = "hashlife",
+                                          [HL_METHOD_PLAIN] = "plain",
+                                          NULL};
+    struct request *request = state->input;
+    switch (key) {
+    case 'g':
+        request->schedule.generations = argument;
+        return 0;
+    case 'm':
+        request->schedule.to = argument;
+        return 0;
+    case 'i':
+        request->schedule.every = argument;
+        return 0;
+    case OPTION_DOUBLING:
+        request->schedule.doubling = true;
+        return 0;
+    case OPTION_ENGINE:
+        request->method = (hl_method)option_choice(state, "--engine", argument, methods);
+        return 0;
+    case OPTION_JSON:
+        request->json = true;
+        return 0;
+    case OPTION_CSV:
+        request->csv = true;
+        return 0;
+    case OPTION_STATS:
+        request->stats = true;
+        return 0;
+    case OPTION_CHECKPOINT:
+        request->checkpoint.path = argument;
+        return 0;
+    case OPTION_CHECKPOINT_EVERY:
+        request->checkpoint.interval_seconds =
+            option_seconds(state, "--checkpoint-every", argument);
+        return 0;
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &request->output;
+        state->child_inputs[1] = &request->session;
+        return 0;
+    case ARGP_KEY_ARG:
+        if (request->source)
+            usage_error(state, "run takes one PATTERN, but '%s' is a second", argument);
+        request->source = argument;
+        return 0;
+    case ARGP_KEY_END:
+        check_request(state, request);
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp parser = {
+    .options = options,
+    .parser = parse_option,
+    .args_doc = "PATTERN",
+    .doc = "Advance a pattern, and report or save the result.\v" PATTERN_HELP "\n\n" COUNT_HELP
+           "\n\nExamples:\n"
+           "  hashlife run gosper-gun -g 1e30\n"
+           "  hashlife run acorn -g 6000 -i 100 --csv\n"
+           "  hashlife run big.rle -g 2^40 --checkpoint big.mc.gz -o result.mc",
+    .children =
+        (const struct argp_child[]){{.argp = &output_parser}, {.argp = &session_parser}, {0}},
+};
+
+/* ---- Running -------------------------------------------------------------------------------- */
+
+static const char *engines_used(const hl_stats *stats)
+{
+    if (stats->hashlife_steps > 0)
+        return stats->plain_generations > 0 ? "hashlife and plain" : "hashlife";
+    return stats->plain_generations > 0 ? "plain" : "none";
+}
+
+static void print_stats(const hl_engine *engine, double seconds)
+{
+    hl_stats stats;
+    hl_engine_stats(engine, &stats);
+    fprintf(stderr, "Engine      %s (%s, %u thread%s)\n", engines_used(&stats),
+            stats.instruction_set, stats.threads, stats.threads == 1 ? "" : "s");
+    fprintf(stderr, "Time        %.3f s\n", seconds);
+    fprintf(stderr, "Memory      %.1f MiB at most, of %.0f MiB\n",
+            (double)stats.memory_peak_bytes / 0x1p20, (double)stats.memory_limit_bytes / 0x1p20);
+    fprintf(stderr,
+            "Steps       %" PRIu64 " on the tree, %" PRIu64 " single, %" PRIu64
+            " repeats skipped\n",
+            stats.hashlife_steps, stats.plain_generations, stats.repeats_skipped);
+    fprintf(stderr,
+            "Tree        %" PRIu64 " nodes, %" PRIu64 " results computed, %" PRIu64
+            " collections\n",
+            stats.nodes, stats.results_computed, stats.collections);
+}
+
+static struct report choose_report(const struct request *request, const char *last_generation)
+{
+    bool is_series = request->schedule.every || request->schedule.doubling;
+    enum report_style for_people = is_series ? REPORT_TABLE : REPORT_FIELDS;
+    return (struct report){
+        .stream = output_is_standard(&request->output) ? stderr : stdout,
+        .style = request->json  ? REPORT_JSON
+                 : request->csv ? REPORT_CSV
+                                : for_people,
+        .generation_digits = strlen(last_generation),
+    };
+}
+
+/* Refuse now whatever would otherwise fail after the work is done. */
+static int prepare(struct run *run, const char *source, const char *generation)
+{
+    if (itinerary_compare_end(&run->itinerary) > 0) {
+        complain("%s: is already at generation %s, past %s; --generations counts from there",
+                 source, generation, run->itinerary.end_text);
+        return EXIT_FAILURE;
+    }
+    int status = output_check(&run->output, run->engine, run->pattern);
+    if (status != EXIT_SUCCESS)
+        return status;
+    return checkpoint_resume(&run->checkpoint, run->engine, &run->pattern, &run->itinerary);
+}
+
+/* `schedule` is in plain decimals. */
+static int open_and_run(struct request *request, const hl_schedule *schedule)
+{
+    struct run run = {.engine = request->session.engine,
+                      .checkpoint = request->checkpoint,
+                      .output = request->output};
+    hl_measures start;
+    int status = session_open(&request->session, request->source, &run.pattern);
+    if (status == EXIT_SUCCESS)
+        status = checked(run.engine, hl_pattern_measure(run.pattern, &start));
+    if (status == EXIT_SUCCESS) {
+        itinerary_init(&run.itinerary, schedule, start.generation);
+        run.report = choose_report(request, run.itinerary.end_text);
+        status = prepare(&run, request->source, start.generation);
+        if (status == EXIT_SUCCESS)
+            status = run_and_save(&run);
+        checkpoint_free(&run.checkpoint);
+        report_free(&run.report);
+        itinerary_free(&run.itinerary);
+    }
+    hl_pattern_free(run.pattern);
+    return status;
+}
+
+static int perform(struct request *request)
+{
+    struct session *session = &request->session;
+    const hl_schedule *typed = &request->schedule;
+    char *generations = NULL, *to = NULL, *every = NULL;
+    int status = session_count(session, "--generations", typed->generations, &generations);
+    if (status == EXIT_SUCCESS)
+        status = session_count(session, "--to", typed->to, &to);
+    if (status == EXIT_SUCCESS)
+        status = session_count(session, "--every", typed->every, &every);
+    if (status == EXIT_SUCCESS && every && strcmp(every, "0") == 0) {
+        complain("--every: the step must be at least 1");
+        status = EXIT_USAGE;
+    }
+    if (status == EXIT_SUCCESS)
+        status = open_and_run(request, &(hl_schedule){generations, to, every, typed->doubling});
+    free(generations);
+    free(to);
+    free(every);
+    return status;
+}
+
+int run_command(int argc, char **argv)
+{
+    struct request request = {0};
+    argp_parse(&parser, argc, argv, 0, NULL, &request);
+
+    double start_time = seconds_now();
+    int status = session_start(&request.session);
+    if (status == EXIT_SUCCESS) {
+        hl_engine_set_method(request.session.engine, request.method);
+        status = perform(&request);
+        if (request.stats && status != EXIT_USAGE)
+            print_stats(request.session.engine, seconds_now() - start_time);
+    }
+    session_end(&request.session);
+    return status;
+}

@@ -1,0 +1,193 @@
+#include "cli/runner.h"
+
+#include "cli/allocator.h"
+#include "cli/messages.h"
+#include "cli/progress.h"
+#include "cli/stop.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio_ext.h>
+#include <string.h>
+
+/* A pipe's reader gets a row within this time, without a write for every row of a fast series. */
+static const double FLUSH_SECONDS = 0.05;
+
+struct runner {
+    struct run *run;
+    struct progress progress;
+    char *reported_generation;
+    double next_flush_time;
+    int write_error; /* The errno of the report's first failed write. */
+    hl_status visit_status;
+};
+
+static void notice_write_error(struct runner *runner)
+{
+    if (!runner->write_error && ferror_unlocked(runner->run->report.stream))
+        runner->write_error = errno ? errno : EIO;
+}
+
+static void flush_report(struct runner *runner)
+{
+    fflush(runner->run->report.stream);
+    notice_write_error(runner);
+    runner->next_flush_time = seconds_now() + FLUSH_SECONDS;
+}
+
+/* One leg can end where the next begins, so a state may be offered twice. */
+static void report_once(struct runner *runner, const hl_measures *measures)
+{
+    const char *previous = runner->reported_generation;
+    if (runner->write_error || (previous && strcmp(previous, measures->generation) == 0))
+        return;
+    free(runner->reported_generation);
+    runner->reported_generation = allocated(strdup(measures->generation));
+
+    progress_hide(&runner->progress);
+    report_state(&runner->run->report, measures);
+    notice_write_error(runner);
+}
+
+static bool must_stop(const struct runner *runner)
+{
+    return stop_cause() || runner->write_error;
+}
+
+static bool may_go_on(struct runner *runner, const char *generation)
+{
+    if (seconds_now() >= runner->next_flush_time)
+        flush_report(runner);
+    return !must_stop(runner) && !checkpoint_is_due(&runner->run->checkpoint, generation);
+}
+
+static bool on_visit(hl_pattern *pattern, void *context)
+{
+    struct runner *runner = context;
+    hl_measures measures;
+    runner->visit_status = hl_pattern_measure(pattern, &measures);
+    if (runner->visit_status != HL_OK)
+        return false;
+    report_once(runner, &measures);
+    return may_go_on(runner, measures.generation);
+}
+
+static bool on_progress(const hl_progress *leg, void *context)
+{
+    struct runner *runner = context;
+    hl_progress whole = *leg;
+    whole.share_done = itinerary_share_done(&runner->run->itinerary, leg->share_done);
+    progress_show(&runner->progress, &whole);
+    return may_go_on(runner, leg->generation);
+}
+
+/* Succeeds also when the leg was cut short by a pause or a stop. */
+static hl_status run_leg(struct runner *runner)
+{
+    hl_schedule leg = itinerary_next_leg(&runner->run->itinerary);
+    hl_status status = hl_pattern_run(runner->run->pattern, &leg, on_visit, runner);
+    progress_hide(&runner->progress);
+    return status == HL_ERR_CANCELLED ? runner->visit_status : status;
+}
+
+/* Find out where the last leg ended, and do what is due there. */
+static hl_status arrive(struct runner *runner)
+{
+    struct run *run = runner->run;
+    hl_measures measures;
+    hl_status status = hl_pattern_measure(run->pattern, &measures);
+    if (status != HL_OK)
+        return status;
+    itinerary_move_to(&run->itinerary, measures.generation);
+    if (itinerary_is_sample(&run->itinerary) || must_stop(runner))
+        report_once(runner, &measures);
+
+    /* Rows go out before the checkpoint that would skip them. A failed save is tried again later.
+     */
+    flush_report(runner);
+    if (checkpoint_is_due(&run->checkpoint, measures.generation))
+        checkpoint_save(&run->checkpoint, run->engine, run->pattern);
+    return HL_OK;
+}
+
+static bool has_finished(const struct runner *runner)
+{
+    return itinerary_compare_end(&runner->run->itinerary) == 0;
+}
+
+static hl_status travel(struct runner *runner)
+{
+    hl_status status;
+    do {
+        status = run_leg(runner);
+        if (status == HL_OK)
+            status = arrive(runner);
+    } while (status == HL_OK && !has_finished(runner) && !must_stop(runner));
+    return status;
+}
+
+/* Report the state that an early stop has left, and say why it came. */
+static int explain_stop(struct runner *runner, const char *cause)
+{
+    hl_measures measures;
+    hl_status status = hl_pattern_measure(runner->run->pattern, &measures);
+    if (status != HL_OK)
+        return checked(runner->run->engine, status);
+    report_once(runner, &measures);
+    flush_report(runner);
+    complain("stopped by %s at generation %s", cause, measures.generation);
+    return EXIT_STOPPED;
+}
+
+static int explain_ending(struct runner *runner, hl_status status)
+{
+    struct run *run = runner->run;
+    if (status != HL_OK) {
+        checked(run->engine, status);
+        return explain_stop(runner, "lack of memory");
+    }
+    if (runner->write_error && runner->write_error != EPIPE) {
+        complain("cannot write the report: %s", strerror(runner->write_error));
+        return EXIT_FAILURE;
+    }
+    if (has_finished(runner))
+        return EXIT_SUCCESS;
+    if (stop_cause())
+        return explain_stop(runner, stop_cause());
+    /* A reader that has seen enough is no news, unless it leaves a file short of the end. */
+    return run->output.path ? explain_stop(runner, "a closed pipe") : EXIT_SUCCESS;
+}
+
+static int save(struct run *run, int exit_status)
+{
+    run->output.options.fast = exit_status != EXIT_SUCCESS;
+    int checkpoint_status = checkpoint_save(&run->checkpoint, run->engine, run->pattern);
+    int output_status = output_save_result(&run->output, run->engine, run->pattern);
+    bool saved = checkpoint_status == EXIT_SUCCESS && output_status == EXIT_SUCCESS;
+    return saved ? exit_status : EXIT_FAILURE;
+}
+
+int run_and_save(struct run *run)
+{
+    struct runner runner = {.run = run};
+    char *first_generation = mpz_get_str(NULL, 10, run->itinerary.position);
+    progress_init(&runner.progress, first_generation);
+    free(first_generation);
+
+    stop_defer(true);
+    signal(SIGPIPE, SIG_IGN);
+    hl_engine_on_progress(run->engine, on_progress, &runner);
+    hl_status status = travel(&runner);
+    hl_engine_on_progress(run->engine, NULL, NULL);
+
+    bool has_result = status == HL_OK || status == HL_ERR_MEMORY;
+    int exit_status = has_result ? explain_ending(&runner, status) : checked(run->engine, status);
+    free(runner.reported_generation);
+
+    /* Any failure of the report has been dealt with, so leave nothing for main() to find. */
+    __fpurge(run->report.stream);
+    clearerr(run->report.stream);
+    if (output_is_standard(&run->output))
+        signal(SIGPIPE, SIG_DFL);
+    return has_result ? save(run, exit_status) : exit_status;
+}

@@ -1,0 +1,90 @@
+#include "cli/stop.h"
+
+#include "cli/messages.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+/* A handler may run on any thread. */
+static hl_engine *_Atomic watched_engine;
+static atomic_bool is_deferred;
+static atomic_int first_signal;
+static _Atomic double first_interrupt_time;
+
+double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* timeout(1) sends its signal twice in a row, which is not a user losing patience. */
+static bool is_second_interrupt(int number)
+{
+    if (number != SIGINT)
+        return false;
+    if (first_interrupt_time == 0)
+        first_interrupt_time = seconds_now();
+    return seconds_now() - first_interrupt_time > 0.5;
+}
+
+static void on_signal(int number)
+{
+    if (number != SIGALRM && (!is_deferred || is_second_interrupt(number))) {
+        static const char message[] = "hashlife: stopped by a signal\n";
+        ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+        (void)written;
+        _exit(EXIT_STOPPED);
+    }
+    if (first_signal == 0)
+        first_signal = number;
+    hl_engine *engine = watched_engine;
+    if (engine)
+        hl_engine_cancel(engine);
+}
+
+static void start_timer(double seconds)
+{
+    /* At least a microsecond, since 0 would turn the timer off. */
+    int64_t microseconds = (int64_t)(seconds * 1e6) + 1;
+    struct itimerval timer = {.it_value = {microseconds / 1000000, microseconds % 1000000}};
+    setitimer(ITIMER_REAL, &timer, NULL);
+}
+
+void stop_watch(hl_engine *engine, double time_limit_seconds)
+{
+    watched_engine = engine;
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+
+    struct sigaction hangup;
+    sigaction(SIGHUP, NULL, &hangup);
+    if (hangup.sa_handler != SIG_IGN) /* As it is under nohup. */
+        sigaction(SIGHUP, &action, NULL);
+
+    if (time_limit_seconds > 0) {
+        sigaction(SIGALRM, &action, NULL);
+        start_timer(time_limit_seconds);
+    }
+}
+
+void stop_unwatch(void)
+{
+    watched_engine = NULL;
+}
+
+void stop_defer(bool deferred)
+{
+    is_deferred = deferred;
+}
+
+const char *stop_cause(void)
+{
+    if (first_signal == 0)
+        return NULL;
+    return first_signal == SIGALRM ? "the time limit" : "a signal";
+}

@@ -1,0 +1,92 @@
+#include "cli/shell.h"
+
+#include <stdio.h>
+
+SHELL_SUITE(cli_checkpoint);
+
+/* Repeat a command that keeps being stopped, as a scheduler does. */
+#define UNTIL_DONE(command) "until " command "; do test $? = 3 || exit; done"
+
+Test(cli_checkpoint, a_run_that_keeps_being_stopped_reaches_the_same_cells)
+{
+    static const char *const runs[] = {
+        CHAOS " -g 1501",
+        CHAOS " --torus 500x300 -g 20001",
+        "acorn -r B017/S1 -g 1001",
+    };
+    for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
+        char command[256], reference[256];
+        snprintf(
+            command, sizeof command,
+            "rm -f c.mc.gz; " UNTIL_DONE("hashlife run %s -T $((t += 20))e-3 --checkpoint c.mc.gz "
+                                         "-o out.rle >/dev/null") "; cksum <out.rle",
+            runs[i]);
+        snprintf(reference, sizeof reference, "hashlife run %s -o - | cksum", runs[i]);
+        expect_same_output(command, reference);
+    }
+}
+
+Test(cli_checkpoint, survives_kill_9)
+{
+    shell(ENDLESS_RUN " --checkpoint c.mc.gz --checkpoint-every 0.01 & " WAIT_FOR(
+        "c.mc.gz") "; kill -9 $!; wait");
+    shell("echo $(($(hashlife run c.mc.gz --csv | tail -1 | cut -d, -f1) + 77)) >end");
+    expect_message("hashlife run " CHAOS " -g $(cat end) --checkpoint c.mc.gz -o out.rle", 0,
+                   "resuming");
+    expect_same_output("cksum <out.rle", "hashlife run " CHAOS " -g $(cat end) -o - | cksum");
+}
+
+Test(cli_checkpoint, a_resumed_series_keeps_its_generations)
+{
+    shell("hashlife run acorn -g 5 -o five.mc; hashlife run five.mc -g 37 --checkpoint c.mc; cp "
+          "c.mc d.mc");
+    expect_same_output("hashlife run five.mc -g 100 -i 15 --json --checkpoint c.mc",
+                       "hashlife run five.mc -g 100 -i 15 --json | tail -n +4");
+    expect_same_output("hashlife run five.mc -g 300 --doubling --json --checkpoint d.mc",
+                       "hashlife run five.mc -g 300 --doubling --json | tail -n +8");
+}
+
+Test(cli_checkpoint, pauses_neither_add_nor_lose_rows)
+{
+    expect_same_output("hashlife run " CHAOS
+                       " -g 1000 -i 7 --checkpoint c.mc --checkpoint-every 1e-6",
+                       "hashlife run " CHAOS " -g 1000 -i 7");
+    expect_same_output("hashlife run " CHAOS
+                       " -g 1000 --doubling --checkpoint d.mc --checkpoint-every 1e-6",
+                       "hashlife run " CHAOS " -g 1000 --doubling");
+}
+
+Test(cli_checkpoint, a_finished_run_repeats_its_result)
+{
+    expect_same_output("hashlife run acorn -g 99 --checkpoint c.mc",
+                       "hashlife run acorn -g 99 --checkpoint c.mc");
+    expect_same_output("hashlife run c.mc -g 1 -o -", "hashlife run acorn -g 100 -o -");
+}
+
+Test(cli_checkpoint, other_files_are_left_alone)
+{
+    shell("hashlife run glider -g 100 --checkpoint c.mc; cp c.mc before; hashlife convert block "
+          "plain.mc;"
+          "printf 'x = 3, y = 3\\nbo$o$3o!' >mirrored.rle; echo notes >notes.mc");
+    expect_message("hashlife run mirrored.rle -g 200 --checkpoint c.mc", 1, "different pattern");
+    expect_message("hashlife run glider -r B36/S23 -g 200 --checkpoint c.mc", 1, "different");
+    expect_message("hashlife run glider --torus 9x9 -g 200 --checkpoint c.mc", 1, "different");
+    expect_message("hashlife run glider -g 200 --checkpoint plain.mc", 1, "not a checkpoint");
+    expect_message("hashlife run glider -g 200 --checkpoint notes.mc", 1, "notes.mc");
+    expect_same_output("hashlife run glider -g 50 --checkpoint c.mc", "hashlife run glider -g 50");
+    expect_output("cmp c.mc before && cat notes.mc", "notes\n");
+}
+
+Test(cli_checkpoint, can_be_its_own_pattern)
+{
+    shell("hashlife run acorn -g 100 --checkpoint c.mc");
+    expect_same_output("hashlife run c.mc -m 200 --checkpoint c.mc", "hashlife run acorn -g 200");
+    expect_message("hashlife run acorn -g 300 --checkpoint c.mc", 0, "at generation 200");
+}
+
+Test(cli_checkpoint, a_failed_write_keeps_the_last_one)
+{
+    shell("hashlife run " CHAOS " -g 10 --checkpoint c.mc; cp c.mc before");
+    expect_message("ulimit -f 4; hashlife run " CHAOS " -g 500 --checkpoint c.mc", 1, "c.mc");
+    expect_output("cmp c.mc before && ls -A", "before\nc.mc\n");
+}

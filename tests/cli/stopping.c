@@ -1,0 +1,69 @@
+#include "cli/shell.h"
+
+#include <stdio.h>
+#include <string.h>
+
+SHELL_SUITE(cli_stopping);
+
+/* The report is in the file "report" and the state in "state.mc". Both must be on the true path. */
+static void expect_a_true_state(void)
+{
+    expect_same_output("cat report", "hashlife run state.mc --csv");
+    expect_same_output("hashlife run state.mc -o -",
+                       "hashlife run " CHAOS " -g $(tail -1 report | cut -d, -f1) -o -");
+    expect_output("test $(tail -1 report | cut -d, -f1) -gt 0", "");
+}
+
+Test(cli_stopping, time_limit)
+{
+    expect_message(ENDLESS_RUN " -T 0.3 --csv -o state.mc >report", 3, "stopped by the time limit");
+    expect_a_true_state();
+}
+
+Test(cli_stopping, signals)
+{
+    static const char *const signals[] = {"INT", "TERM", "HUP"};
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        /* The first checkpoint shows that the run is under way. */
+        char command[512];
+        snprintf(command, sizeof command,
+                 "rm -f c.mc; " ENDLESS_RUN " --checkpoint c.mc --checkpoint-every 0.05 --csv"
+                 " -o state.mc >report & " WAIT_FOR("c.mc") "; kill -%s $!; wait $!",
+                 signals[i]);
+        expect_message(command, 3, "stopped by a signal at generation");
+        expect_a_true_state();
+        expect_same_output("hashlife run c.mc -o -", "hashlife run state.mc -o -");
+    }
+}
+
+Test(cli_stopping, a_signal_ends_a_wait_for_input)
+{
+    expect_message("mkfifo in; hashlife run in & exec 3>in; kill $!; wait $!", 3, "signal");
+}
+
+Test(cli_stopping, a_closed_pipe_ends_a_series_quietly)
+{
+    expect_output(
+        "{ hashlife run glider -g 1e30 -i 1 --csv; echo $? >status; } | head -2; cat status",
+        "generation,population,min_x,min_y,max_x,max_y\n0,5,0,0,2,2\n0\n");
+    struct outcome outcome = expect_message("{ hashlife run glider -g 1e30 -i 1 -o a.rle; echo $? "
+                                            ">status; } | true; cat status; ls a.*",
+                                            0, "stopped by a closed pipe at generation");
+    cr_assert_str_eq(outcome.out, "3\na.rle\n");
+}
+
+Test(cli_stopping, progress_reaches_only_a_terminal)
+{
+    struct outcome piped = expect_message(ENDLESS_RUN " -M 64 -T 1.3", 3, "time limit");
+    cr_assert_null(strchr(piped.err, '%'));
+    struct outcome terminal = shell("script -qec '" ENDLESS_RUN " -M 64 -T 2' /dev/null");
+    cr_assert_eq(terminal.status, 3);
+    cr_assert_not_null(strstr(terminal.out, "%  generation "), "%s", terminal.out);
+}
+
+Test(cli_stopping, lack_of_memory)
+{
+    expect_message(ENDLESS_RUN " -M 8 --csv -o state.mc >report", 3,
+                   "stopped by lack of memory at generation");
+    expect_same_output("cat report", "hashlife run state.mc --csv");
+}
