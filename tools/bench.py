@@ -3,8 +3,8 @@
 The two programs take turns, and each one's best wall time for the whole process counts. Every run's
 final population is checked. The exit status is 1 if a run fails or a population is wrong.
 
-In the table, a file is golly:PATH under Golly's patterns, large:NAME in the folder given to --large,
-or else a path beside the table. The target is the least speed-up over bgolly that we aim for.
+In the table, a file is golly:PATH under Golly's patterns, large:NAME in the folder given to
+--large, or else a path beside the table. The target is the least speed-up that we aim for.
 """
 
 import argparse
@@ -17,7 +17,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -64,7 +64,11 @@ def parse_arguments() -> argparse.Namespace:
     add("--options", default="", help="more options for hashlife, as in --options='-j 1'")
     add("--repeat", type=int, default=3, metavar="N", help="turns for each, at least (default: 3)")
     add("--reuse", action="store_true", help="take bgolly's figures from an earlier run, if any")
-    add("--hashlife-memory", action="store_true", help="on QuickLife rows, run bgolly's HashLife too")
+    add(
+        "--hashlife-memory",
+        action="store_true",
+        help="on QuickLife rows, run bgolly's HashLife too",
+    )
     return parser.parse_args()
 
 
@@ -132,13 +136,15 @@ class Bench:
             json.loads(BGOLLY_RECORD.read_text()) if BGOLLY_RECORD.exists() else {}
         )
 
-    def beside_bgolly(self, ours: list[list[str]], theirs: list[str], population: str, repeat: int) -> list[Cost]:
+    def beside_bgolly(
+        self, ours: list[list[str]], theirs: list[str], population: str, repeat: int
+    ) -> list[Cost]:
         """The costs of our commands, then bgolly's."""
         key = " ".join(theirs)
         if self.arguments.reuse and key in self.record:
             return take_turns(ours, population, repeat) + [Cost(*self.record[key])]
         costs = take_turns(ours + [theirs], population, repeat)
-        self.record[key] = astuple(costs[-1])
+        self.record[key] = (costs[-1].seconds, costs[-1].mebibytes)
         BGOLLY_RECORD.write_text(json.dumps(self.record, indent=1))
         return costs
 
@@ -147,17 +153,25 @@ class Bench:
         options = f"{workload.hashlife_options} {self.arguments.options}".split()
         hashlife = [str(self.arguments.program), "run", str(file), *options]
         bgolly = [self.bgolly, *workload.bgolly_options.split(), str(file)]
-        ours, theirs = self.beside_bgolly([hashlife], bgolly, workload.population, self.arguments.repeat)
+        ours, theirs = self.beside_bgolly(
+            [hashlife], bgolly, workload.population, self.arguments.repeat
+        )
 
         ratio = theirs.seconds / ours.seconds
         notes = ["below target"] if ratio < float(workload.target) else []
         if self.arguments.hashlife_memory and "QuickLife" in bgolly:
             options = workload.bgolly_options.replace("QuickLife", "HashLife -M 4096").split()
-            (cost,) = self.beside_bgolly([], [self.bgolly, *options, str(file)], workload.population, 1)
+            (cost,) = self.beside_bgolly(
+                [], [self.bgolly, *options, str(file)], workload.population, 1
+            )
             notes.append(f"bgolly's HashLife: {cost.mebibytes:.1f} MiB")
         figures = (
-            f"{ours.seconds:.4f}", f"{theirs.seconds:.4f}", f"{ratio:.2f}", workload.target,
-            f"{ours.mebibytes:.1f}", f"{theirs.mebibytes:.1f}",
+            f"{ours.seconds:.4f}",
+            f"{theirs.seconds:.4f}",
+            f"{ratio:.2f}",
+            workload.target,
+            f"{ours.mebibytes:.1f}",
+            f"{theirs.mebibytes:.1f}",
         )
         print(LINE.format(workload.name, *figures, "; ".join(notes)).rstrip(), flush=True)
         return ratio
@@ -168,7 +182,9 @@ def main() -> int:
     workloads = select_workloads(arguments.table, arguments.rows)
     bench = Bench(arguments)
     print(LINE.format("", "hashlife", "bgolly", "", "", "hashlife", "bgolly", "").rstrip())
-    print(LINE.format("workload", "seconds", "seconds", "ratio", "target", "MiB", "MiB", "").rstrip())
+    print(
+        LINE.format("workload", "seconds", "seconds", "ratio", "target", "MiB", "MiB", "").rstrip()
+    )
 
     main_ratios: list[float] = []
     status = 0
@@ -188,7 +204,8 @@ def main() -> int:
 
     if main_ratios:
         mean = statistics.geometric_mean(main_ratios)
-        print(f"\nGeometric mean of {len(main_ratios)} main rows: {mean:.2f}; least {min(main_ratios):.2f}")
+        least = min(main_ratios)
+        print(f"\nGeometric mean of {len(main_ratios)} main rows: {mean:.2f}; least {least:.2f}")
     return status
 
 

@@ -43,19 +43,17 @@ logged() {
 # A build is stale when a source is newer than the stamp. So is a folder that has lost a file.
 is_built() {
     [ -x "$root/build/hashlife" ] && [ -e "$root/build/built" ] &&
-        [ -z "$(cd "$root" && find configure.ac Makefile.am include patterns src tools/embed-patterns \
-            -newer build/built -print -quit)" ]
+        [ -z "$(cd "$root" && find configure.ac Makefile.am include patterns src \
+            tools/embed-patterns -newer build/built -print -quit)" ]
 }
 
-# Usage: build [TARGET...]
-# Bring build/hashlife, and any other targets, up to date. One process builds at a time. Standard
-# input and output are left untouched for the program.
+# Usage: build hashlife [TARGET...]
+# One process builds at a time. Standard input and output are left untouched for the program.
 build() (
     mkdir -p "$root/build"
     cd "$root/build" || exit
     exec 9>lock </dev/null >&2
     flock 9
-    [ $# -eq 0 ] && is_built && exit
 
     # shellcheck disable=SC2086
     install_packages $build_packages
@@ -67,6 +65,6 @@ build() (
         logged autoreconf.log autoreconf --install ..
         logged configure.log ../configure
     fi
-    logged make.log make -j"$(nproc)" hashlife "$@"
+    logged make.log make -j"$(nproc)" "$@"
     mv building built
 )
