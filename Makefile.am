@@ -11,10 +11,11 @@ endif
 
 # Each folder lists its own files.
 library_sources =
+generated_sources = builtins.c
 program_sources =
 test_sources =
 EXTRA_DIST = docs tools
-CLEANFILES =
+CLEANFILES = $(generated_sources)
 
 include patterns/files.am
 include src/base/files.am
@@ -49,13 +50,12 @@ endif
 
 noinst_LTLIBRARIES = libcore.la $(kernels)
 libcore_la_SOURCES = $(library_sources) src/format/builtins.h
-nodist_libcore_la_SOURCES = builtins.c
+nodist_libcore_la_SOURCES = $(generated_sources)
 libcore_la_LIBTOOLFLAGS = $(compile_once)
 libcore_la_LIBADD = $(kernels)
 
 builtins.c: tools/embed-patterns $(dist_patterns_DATA) patterns/files.am
 	$(AM_V_GEN)(cd $(srcdir) && tools/embed-patterns $(dist_patterns_DATA)) >$@.tmp && mv $@.tmp $@
-CLEANFILES += builtins.c
 
 # One source, one object per instruction set. The library picks among them at run time.
 kernels = libbaseline.la
@@ -78,7 +78,8 @@ libhashlife_la_SOURCES =
 libhashlife_la_LIBADD = libcore.la $(LIBRARY_LIBS) -lm
 libhashlife_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined
 
-include_HEADERS = include/hashlife.h include/hashlife-files.h
+include_HEADERS = include/hashlife.h include/hashlife-files.h include/hashlife-analysis.h \
+	include/hashlife-pictures.h
 pkgconfig_DATA = hashlife.pc
 
 # ---- The program ---------------------------------------------------------------------------------

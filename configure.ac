@@ -53,8 +53,8 @@ AS_IF([test "$enable_static_dependencies" = yes], [
     done
 ])
 
-PKG_CHECK_MODULES([CRITERION], [criterion], [],
-    [AC_MSG_WARN([Criterion was not found, so "make check" will not work])])
+PKG_CHECK_MODULES([CRITERION], [criterion libgif vterm], [],
+    [AC_MSG_WARN([Criterion, giflib or libvterm is missing, so "make check" will not work])])
 
 AC_CONFIG_FILES([Makefile hashlife.pc:src/api/hashlife.pc.in])
 AC_OUTPUT

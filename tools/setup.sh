@@ -4,7 +4,7 @@
 
 build_packages='gcc libc6-dev make autoconf automake libtool pkgconf scdoc libxxhash-dev
     libjemalloc-dev libcriterion-dev libgmp-dev zlib1g-dev libjson-c-dev libpng-dev libcgif-dev
-    libncurses-dev'
+    libncurses-dev libgif-dev libvterm-dev'
 
 # Usage: install_packages PACKAGE...
 # Off Debian this does nothing, and configure names whatever is missing.
@@ -44,7 +44,7 @@ logged() {
 is_built() {
     [ -x "$root/build/hashlife" ] && [ -e "$root/build/built" ] &&
         [ -z "$(cd "$root" && find configure.ac Makefile.am include patterns src \
-            tools/embed-patterns -newer build/built -print -quit)" ]
+            tools/embed-* -newer build/built -print -quit)" ]
 }
 
 # Usage: build hashlife [TARGET...]

@@ -18,31 +18,21 @@ static const double LEAST_WORK_PER_SAVE = 12;
 
 /* ---- Marks ---------------------------------------------------------------------------------- */
 
-/* The lines of a macrocell file that describe its tree. */
-static const char *skip_header(const char *text)
-{
-    while ((*text == '[' || *text == '#') && strchr(text, '\n'))
-        text = strchr(text, '\n') + 1;
-    return text;
-}
-
 /* The mark of runs that begin from `pattern`. */
 static hl_status make_mark(hl_pattern *pattern, char **mark)
 {
+    uint64_t cells;
     hl_measures measures;
-    char *macrocell = NULL;
-    hl_status status = hl_pattern_to_text(pattern, "mc", &macrocell);
+    hl_status status = hl_pattern_digest(pattern, &cells);
     if (status == HL_OK)
         status = hl_pattern_measure(pattern, &measures);
-    if (status == HL_OK) {
-        const char *cells = skip_header(macrocell);
-        char *setting = format_text("%s %s", measures.rule, measures.generation);
-        XXH128_hash_t hash = XXH128(cells, strlen(cells), XXH3_64bits(setting, strlen(setting)));
-        *mark = format_text("%s%016" PRIx64 "%016" PRIx64, MARK_PREFIX, hash.high64, hash.low64);
-        free(setting);
-    }
-    free(macrocell);
-    return status;
+    if (status != HL_OK)
+        return status;
+    char *setting = format_text("%s %s", measures.rule, measures.generation);
+    uint64_t hash = XXH3_64bits_withSeed(setting, strlen(setting), cells);
+    *mark = format_text("%s%016" PRIx64, MARK_PREFIX, hash);
+    free(setting);
+    return HL_OK;
 }
 
 /* Move the mark out of the pattern's comments into `*mark`, which stays NULL if there is none. */

@@ -3,7 +3,6 @@
 #include "cli/messages.h"
 #include "cli/options.h"
 
-#include <errno.h>
 #include <hashlife.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -85,16 +84,6 @@ static void print_version(FILE *stream, struct argp_state *state)
     fprintf(stream, "hashlife %s\n", hl_version());
 }
 
-/* A report that did not reach its file is a failure. */
-static int finish_standard_output(int status)
-{
-    int flushed = fflush(stdout);
-    if (!ferror(stdout))
-        return status;
-    complain("standard output: %s", strerror(flushed == 0 ? EIO : errno));
-    return EXIT_FAILURE;
-}
-
 int main(int argc, char **argv)
 {
     allocator_init();
@@ -110,5 +99,5 @@ int main(int argc, char **argv)
     invocation.argv[0] = title;
     int status = invocation.command->main(invocation.argc, invocation.argv);
     free(title);
-    return finish_standard_output(status);
+    return flush_standard_output() ? status : EXIT_FAILURE;
 }

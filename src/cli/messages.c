@@ -3,6 +3,9 @@
 #include "cli/allocator.h"
 #include "cli/text.h"
 
+#include <errno.h>
+#include <string.h>
+
 void complain(const char *format, ...)
 {
     va_list arguments;
@@ -15,6 +18,16 @@ void complain(const char *format, ...)
     fprintf(stderr, "hashlife: %s\n", printable);
     free(printable);
     free(message);
+}
+
+bool flush_standard_output(void)
+{
+    int error = fflush(stdout) == 0 ? EIO : errno;
+    if (!ferror(stdout))
+        return true;
+    complain("standard output: %s", strerror(error));
+    clearerr(stdout);
+    return false;
 }
 
 int exit_status_of(hl_status status)

@@ -140,7 +140,8 @@ int session_for_each(struct session *session, size_t count, session_input_fn *ac
             return status;
         if (status != EXIT_SUCCESS)
             worst = count == 1 ? status : EXIT_FAILURE;
-        fflush(stdout); /* A signal may end the program during the next input. */
+        if (!flush_standard_output()) /* A signal may end the program during the next input. */
+            return EXIT_FAILURE;
     }
     return worst;
 }
