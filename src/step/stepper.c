@@ -64,8 +64,10 @@ hl_status stepper_advance(struct stepper *stepper, const mpz_t generations)
     if (motion->control->method == HL_METHOD_PLAIN && !grid_is_finite(&motion->pattern->grid))
         return FAIL(&forest->failure, HL_ERR_UNSUPPORTED,
                     "the plain stepper needs a finite grid, such as a torus");
-    if (mpz_sgn(generations) > 0)
+    if (mpz_sgn(generations) > 0) {
         TRY(control_poll(motion->control, forest, generations, 0));
+        motion->pattern->positioned = true;
+    }
     mpz_t remaining;
     mpz_init_set(remaining, generations);
     hl_status status = stepper->on_plane ? plane_advance(motion, &stepper->pace, remaining)
