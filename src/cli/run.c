@@ -219,6 +219,7 @@ static int open_and_run(struct request *request, const hl_schedule *schedule)
                       .checkpoint = request->checkpoint,
                       .output = request->output};
     hl_measures start;
+    double start_time = seconds_now();
     int status = session_open(&request->session, request->source, &run.pattern);
     if (status == EXIT_SUCCESS)
         status = checked(run.engine, hl_pattern_measure(run.pattern, &start));
@@ -228,6 +229,8 @@ static int open_and_run(struct request *request, const hl_schedule *schedule)
         status = prepare(&run, request->source, start.generation);
         if (status == EXIT_SUCCESS)
             status = run_and_save(&run);
+        if (request->stats)
+            print_stats(run.engine, seconds_now() - start_time);
         checkpoint_free(&run.checkpoint);
         report_free(&run.report);
         itinerary_free(&run.itinerary);
@@ -263,13 +266,10 @@ int run_command(int argc, char **argv)
     struct request request = {0};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
 
-    double start_time = seconds_now();
     int status = session_start(&request.session);
     if (status == EXIT_SUCCESS) {
         hl_engine_set_method(request.session.engine, request.method);
         status = perform(&request);
-        if (request.stats && status != EXIT_USAGE)
-            print_stats(request.session.engine, seconds_now() - start_time);
     }
     session_end(&request.session);
     return status;

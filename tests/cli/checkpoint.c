@@ -4,9 +4,6 @@
 
 SHELL_SUITE(cli_checkpoint);
 
-/* Repeat a command that keeps being stopped, as a scheduler does. */
-#define UNTIL_DONE(command) "until " command "; do test $? = 3 || exit; done"
-
 Test(cli_checkpoint, a_run_that_keeps_being_stopped_reaches_the_same_cells)
 {
     static const char *const runs[] = {
@@ -16,20 +13,19 @@ Test(cli_checkpoint, a_run_that_keeps_being_stopped_reaches_the_same_cells)
     };
     for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
         char command[256], reference[256];
-        snprintf(
-            command, sizeof command,
-            "rm -f c.mc.gz; " UNTIL_DONE("hashlife run %s -T $((t += 20))e-3 --checkpoint c.mc.gz "
-                                         "-o out.rle >/dev/null") "; cksum <out.rle",
-            runs[i]);
-        snprintf(reference, sizeof reference, "hashlife run %s -o - | cksum", runs[i]);
+        snprintf(command, sizeof command,
+                 "rm -f c.mc.gz; until hashlife run %s -T $((t += 20))e-3 --checkpoint c.mc.gz"
+                 " -o out.mc >/dev/null; do test $? = 3 || exit; done; cksum <out.mc",
+                 runs[i]);
+        snprintf(reference, sizeof reference, "hashlife run %s -o - --format mc | cksum", runs[i]);
         expect_same_output(command, reference);
     }
 }
 
 Test(cli_checkpoint, survives_kill_9)
 {
-    shell(ENDLESS_RUN " --checkpoint c.mc.gz --checkpoint-every 0.01 & " WAIT_FOR(
-        "c.mc.gz") "; kill -9 $!; wait");
+    shell(ENDLESS_RUN " --checkpoint c.mc.gz --checkpoint-every 0.01 & " AWAIT_CHECKPOINT
+                      "; kill -9 $!; wait");
     shell("echo $(($(hashlife run c.mc.gz --csv | tail -1 | cut -d, -f1) + 77)) >end");
     expect_message("hashlife run " CHAOS " -g $(cat end) --checkpoint c.mc.gz -o out.rle", 0,
                    "resuming");

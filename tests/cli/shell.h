@@ -10,8 +10,8 @@
 #define CHAOS "acorn -r B2/S"
 #define ENDLESS_RUN "hashlife run " CHAOS " -g 1e12"
 
-/* Shell text that waits for a file, for as long as the latest background job lives. */
-#define WAIT_FOR(file) "until test -s " file " || ! kill -0 $!; do sleep 0.01; done"
+/* Shell text that waits for c.mc.gz, for as long as the latest background job lives. */
+#define AWAIT_CHECKPOINT "until test -s c.mc.gz || ! kill -0 $!; do sleep 0.01; done"
 
 /* The strings last until the next command. */
 struct outcome {

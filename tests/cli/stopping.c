@@ -27,12 +27,12 @@ Test(cli_stopping, signals)
         /* The first checkpoint shows that the run is under way. */
         char command[512];
         snprintf(command, sizeof command,
-                 "rm -f c.mc; " ENDLESS_RUN " --checkpoint c.mc --checkpoint-every 0.05 --csv"
-                 " -o state.mc >report & " WAIT_FOR("c.mc") "; kill -%s $!; wait $!",
+                 "rm -f c.mc.gz; " ENDLESS_RUN " --checkpoint c.mc.gz --checkpoint-every 0.05 --csv"
+                 " -o state.mc >report & " AWAIT_CHECKPOINT "; kill -%s $!; wait $!",
                  signals[i]);
         expect_message(command, 3, "stopped by a signal at generation");
         expect_a_true_state();
-        expect_same_output("hashlife run c.mc -o -", "hashlife run state.mc -o -");
+        expect_same_output("hashlife run c.mc.gz -o -", "hashlife run state.mc -o -");
     }
 }
 
