@@ -125,31 +125,35 @@ static hl_status add_tile(struct macrocell *file, unsigned level, struct quad qu
     return add_words(file, level, planes, file->tree->planes);
 }
 
-static void paint_tile(const struct macrocell *file, struct leaf_plane *leaf, unsigned x,
-                       unsigned y, uint32_t index)
+static struct quad quad_at(const struct macrocell *file, uint32_t index)
 {
-    if (index != 0)
-        for (unsigned plane = 0; plane < file->tree->planes; plane++)
-            tile_into_leaf(&leaf[plane], x, y, words_at(file, index)[plane]);
+    struct quad quad;
+    memcpy(&quad, words_at(file, index), sizeof quad);
+    return quad;
 }
 
-static void paint_four_tiles(const struct macrocell *file, struct leaf_plane *leaf, unsigned x,
-                             unsigned y, uint32_t index)
-{
-    struct quad tiles;
-    memcpy(&tiles, words_at(file, index), sizeof tiles);
-    for (unsigned i = 0; i < 4; i++)
-        paint_tile(file, leaf, x + i % 2 * TILE_SIDE, y + i / 2 * TILE_SIDE, tiles.child[i]);
-}
-
-static node_id make_leaf(const struct macrocell *file, struct quad quarters)
+/* `quarters` has the four tiles of each quarter. */
+static node_id make_leaf(const struct macrocell *file, const struct quad quarters[4])
 {
     struct leaf_plane leaf[RULE_MAX_PLANES];
-    memset(leaf, 0, file->tree->planes * sizeof *leaf);
-    for (unsigned i = 0; i < 4; i++)
-        paint_four_tiles(file, leaf, i % 2 * LEAF_SIDE / 2, i / 2 * LEAF_SIDE / 2,
-                         quarters.child[i]);
+    for (unsigned plane = 0; plane < file->tree->planes; plane++) {
+        uint64_t tiles[LEAF_TILES];
+#pragma GCC unroll 16
+        for (unsigned i = 0; i < LEAF_TILES; i++)
+            tiles[tile_number(i / 4, i % 4)] = words_at(file, quarters[i / 4].child[i % 4])[plane];
+        plane_from_tiles(&leaf[plane], tiles);
+    }
     return tree_make_leaf(file->tree, leaf);
+}
+
+static node_id make_square(const struct macrocell *file, unsigned level, struct quad quad)
+{
+    if (level > LEAF_LEVEL)
+        return tree_make_node(file->tree, level, quad);
+    struct quad quarters[4];
+    for (unsigned i = 0; i < 4; i++)
+        quarters[i] = quad_at(file, quad.child[i]);
+    return make_leaf(file, quarters);
 }
 
 /* ---- Nodes ---- */
@@ -174,8 +178,7 @@ static hl_status add_node(struct macrocell *file, unsigned level, const uint64_t
         return add_tile(file, level, quad);
     if (level < LEAF_LEVEL)
         return add_words(file, level, &quad, WORDS_OF_QUAD);
-    node_id id =
-        level == LEAF_LEVEL ? make_leaf(file, quad) : tree_make_node(file->tree, level, quad);
+    node_id id = make_square(file, level, quad);
     return file->tree->exhausted ? tree_check(file->tree) : add_entry(file, level, id);
 }
 
@@ -224,33 +227,31 @@ static hl_status read_node(struct macrocell *file, struct text line)
 
 /* ---- The root ---- */
 
-/* The cells of a root of at most LEAF_LEVEL, in the middle of `leaf`. */
-static void paint_small_root(const struct macrocell *file, struct entry root,
-                             struct leaf_plane *leaf)
+/* A leaf that has a root of at most LEAF_LEVEL in its top left corner. */
+static node_id leaf_of_small_root(const struct macrocell *file, struct entry root)
 {
-    unsigned corner = (LEAF_SIDE - (1U << root.level)) / 2;
     if (root.level == LEAF_LEVEL)
-        memcpy(leaf, tree_leaf(file->tree, root.value), file->tree->planes * sizeof *leaf);
-    else if (root.level > TILE_LEVEL)
-        paint_four_tiles(file, leaf, corner, corner, root.value);
-    else
-        paint_tile(file, leaf, corner, corner, root.value);
+        return root.value;
+    struct quad quarters[4] = {{{root.value}}};
+    if (root.level > TILE_LEVEL)
+        quarters[NW] = quad_at(file, root.value);
+    return make_leaf(file, quarters);
 }
 
 /* The node with the same centre as a root that is too small to be one. */
 static struct square surround_small_root(const struct macrocell *file, struct entry root)
 {
-    const unsigned half = LEAF_SIDE / 2;
-    struct leaf_plane middle[RULE_MAX_PLANES] = {0};
-    paint_small_root(file, root, middle);
+    unsigned half = 1U << root.level >> 1;
+    node_id whole = leaf_of_small_root(file, root);
     struct quad quad;
     for (unsigned i = 0; i < 4; i++) {
         struct leaf_plane leaf[RULE_MAX_PLANES] = {0};
-        unsigned from_y = i / 2 * half, to_y = half - from_y;
+        unsigned from_y = i < SW ? 0 : half, to_y = i < SW ? LEAF_SIDE - half : 0;
         for (unsigned plane = 0; plane < file->tree->planes; plane++)
             for (unsigned y = 0; y < half; y++) {
-                uint32_t row = middle[plane].rows[leaf_row(from_y + y)];
-                leaf[plane].rows[leaf_row(to_y + y)] = i % 2 == 0 ? row << half : row >> half;
+                uint32_t row = tree_leaf(file->tree, whole)[plane].rows[leaf_row(from_y + y)];
+                leaf[plane].rows[leaf_row(to_y + y)] =
+                    i % 2 == 0 ? row << (LEAF_SIDE - half) : row >> half;
             }
         quad.child[i] = tree_make_leaf(file->tree, leaf);
     }

@@ -94,45 +94,42 @@ static uint32_t number_small_node(struct macrocell *file, unsigned level, struct
                          : remember_part(file, key, write_node(file, level, children));
 }
 
-/* The number of the square of `level` whose top left cell is (x, y), or at level 0 its state. */
-static uint32_t number_states(struct macrocell *file, const uint64_t *tiles, unsigned level,
+/*
+ * The number of the square of `level` whose top left cell is (x, y) in a tile, or at level 0 its
+ * state. The tile's planes lie LEAF_TILES apart.
+ */
+static uint32_t number_states(struct macrocell *file, const uint64_t *tile, unsigned level,
                               unsigned x, unsigned y)
 {
     static const uint64_t squares[] = {0x1, 0x0303, 0x0f0f0f0f, UINT64_MAX};
     uint32_t planes_in_use = 0;
     for (unsigned plane = 0; plane < file->tree->planes; plane++)
-        planes_in_use |= (uint32_t)((tiles[plane] >> (y * TILE_SIDE + x) & squares[level]) != 0)
-                         << plane;
+        planes_in_use |=
+            (uint32_t)((tile[plane * LEAF_TILES] >> (y * TILE_SIDE + x) & squares[level]) != 0)
+            << plane;
     if (level == 0 || planes_in_use == 0)
         return planes_in_use;
     unsigned half = 1U << (level - 1);
     struct quad children;
     for (unsigned i = 0; i < 4; i++)
         children.child[i] =
-            number_states(file, tiles, level - 1, x + i % 2 * half, y + i / 2 * half);
+            number_states(file, tile, level - 1, x + i % 2 * half, y + i / 2 * half);
     return number_small_node(file, level, children);
-}
-
-static uint32_t number_tile_at(struct macrocell *file, const struct leaf_plane *leaf, unsigned x,
-                               unsigned y)
-{
-    if (file->has_tiles)
-        return number_tile(file, tile_of_leaf(leaf, x, y));
-    uint64_t tiles[RULE_MAX_PLANES];
-    for (unsigned plane = 0; plane < file->tree->planes; plane++)
-        tiles[plane] = tile_of_leaf(&leaf[plane], x, y);
-    return number_states(file, tiles, TILE_LEVEL, 0, 0);
 }
 
 static struct quad number_quarters_of_leaf(struct macrocell *file, node_id id)
 {
-    const struct leaf_plane *leaf = tree_leaf(file->tree, id);
+    uint64_t planes[RULE_MAX_PLANES * LEAF_TILES];
+    for (unsigned plane = 0; plane < file->tree->planes; plane++)
+        tiles_from_plane(planes + plane * LEAF_TILES, &tree_leaf(file->tree, id)[plane]);
     struct quad quarters;
     for (unsigned i = 0; i < 4; i++) {
         struct quad tiles;
-        for (unsigned j = 0; j < 4; j++)
-            tiles.child[j] = number_tile_at(file, leaf, (i % 2 * 2 + j % 2) * TILE_SIDE,
-                                            (i / 2 * 2 + j / 2) * TILE_SIDE);
+        for (unsigned j = 0; j < 4; j++) {
+            const uint64_t *tile = planes + tile_number(i, j);
+            tiles.child[j] = file->has_tiles ? number_tile(file, *tile)
+                                             : number_states(file, tile, TILE_LEVEL, 0, 0);
+        }
         quarters.child[i] = number_small_node(file, LEAF_LEVEL - 1, tiles);
     }
     return quarters;

@@ -3,11 +3,13 @@
 #include "format/limits.h"
 #include "format/writer.h"
 
+#include <endian.h>
+
 enum {
     LINE_BYTES = 70,
     /* A count, a prefix, a letter and a line's end. */
     MAX_ITEM_BYTES = OUTPUT_DECIMAL_BYTES + 3,
-    /* What a cell can cost: its share of its run and of the gap before, and of its row's end. */
+    /* More than any cell of the box can cost, even with a prefix and its row's end. */
     MAX_BYTES_OF_AREA = 4,
 };
 
@@ -23,22 +25,33 @@ struct pen {
     char *at, *line_end;
 };
 
-/* Nothing for a count of 1. Counts of one and two digits share a path, which saves on branches. */
+/* Nothing for a count of 1. The lengths of counts are random, so up to four digits take no branch.
+ */
 static inline char *put_count(char *at, uint64_t count)
 {
-    if (count >= 100)
+    if (count >= 10000)
         return put_decimal(at, count);
-    unsigned tens = (unsigned)count / 10;
-    *at = (char)('0' + tens);
-    at += tens > 0;
-    *at = (char)('0' + count - tens * 10);
-    return at + (count > 1);
+    /* Split into two pairs of digits and then into four digits, the first in the lowest byte. */
+    uint32_t hundreds = (uint32_t)count / 100;
+    uint32_t pairs = hundreds | ((uint32_t)count - hundreds * 100) << 16;
+    uint32_t tens = pairs * 103 >> 10 & 0x000f000f;
+    uint32_t digits = tens | (pairs - tens * 10) << 8;
+    unsigned zeros = (unsigned)__builtin_ctz(digits) / 8;
+    uint32_t text = htole32((digits | 0x30303030) >> zeros * 8);
+    memcpy(at, &text, sizeof text);
+    return at + (4 - zeros - (count == 1));
 }
 
 /* `prefix` may be NUL. An item that does not fit moves to a new line. */
 static inline void put_item(struct pen *pen, int64_t count, char prefix, char symbol)
 {
-    char *start = pen->at, *at = put_count(start, (uint64_t)count);
+    char *start = pen->at, *at = start;
+    if (symbol == 'o' && count < 10) { /* Nearly always, unlike for gaps. */
+        *at = (char)('0' + count);
+        at += count > 1;
+    } else {
+        at = put_count(at, (uint64_t)count);
+    }
     *at = prefix;
     at += prefix != '\0';
     *at++ = symbol;

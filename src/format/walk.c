@@ -4,75 +4,113 @@
  */
 #include "format/frame.h"
 
-/* Its coordinates count from the corner of the root. */
+enum {
+    WORD_BATCH = 64,
+};
+
+/* A row of a leaf that has cells. */
+struct word {
+    const struct leaf_plane *leaf;
+    int64_t x;       /* In the box. */
+    int64_t stretch; /* The cells by which its one run goes on through equal leaves, or 0. */
+    uint64_t changes;
+    uint64_t starts; /* The changes to a state that is not 0. */
+};
+
+/* Spans and rows of strips count from the corner of the root. */
 struct walk {
     const struct frame *frame;
     const struct tree *tree;
     struct run_sink sink;
     struct spans spans;
-    int64_t y; /* Of the runs, in the box. */
+
+    /* The row under way. Each array has a blank at one end, which spares the loops a test. */
+    int64_t y;
+    unsigned y_in_leaf;
+    struct word words[WORD_BATCH + 1];
     size_t run_count;
-    struct run runs[1 + RUN_BATCH]; /* The first is a blank, so that a run always has one before. */
+    struct run runs[1 + RUN_BATCH];
 };
 
 /* Pass on all the runs but the last, which may still grow. */
 static hl_status make_room_for_runs(struct walk *walk)
 {
-    TRY(walk->sink.take(walk->sink.context, walk->y, walk->runs + 1, walk->run_count - 1));
-    walk->runs[1] = walk->runs[walk->run_count];
-    walk->run_count = 1;
+    TRY(walk->sink.take(walk->sink.context, walk->y, walk->runs + 1, RUN_BATCH - 1));
+    walk->runs[1] = walk->runs[RUN_BATCH];
     return HL_OK;
 }
 
-/* Add a run that may continue the one before. */
-static void add_run(struct walk *walk, struct run run)
-{
-    struct run *last = &walk->runs[walk->run_count];
-    if ((last->x + last->length == run.x) & (last->state == run.state))
-        last->length += run.length;
-    else
-        walk->runs[++walk->run_count] = run;
-}
-
-static void add_leaf_row(struct walk *walk, const struct leaf_plane *leaf, unsigned y, int64_t x,
-                         uint64_t changes)
+/*
+ * Turn words into runs. No predictor could learn how many runs a word has, or which go on in the
+ * next, so this is one loop with masks for branches.
+ */
+static hl_status add_runs(struct walk *walk, size_t word_count)
 {
     unsigned planes = walk->tree->planes;
-    for (uint64_t starts = changes & leaf_live_row(leaf, planes, y); starts != 0;
-         starts &= starts - 1) {
+    const struct word *word = walk->words, *end = word + word_count;
+    struct run *slot = &walk->runs[walk->run_count], last = *slot;
+    for (uint64_t starts = word->starts; word < end;) {
         unsigned start = (unsigned)__builtin_ctzll(starts);
-        int length = __builtin_ctzll(changes >> start >> 1) + 1;
-        unsigned state = planes == 1 ? 1 : leaf_state(leaf, planes, start, y);
-        add_run(walk, (struct run){x + start, length, state});
+        int64_t x = word->x + start;
+        int64_t length = __builtin_ctzll(word->changes >> start >> 1) + 1 + word->stretch;
+        unsigned state = planes == 1 ? 1 : leaf_state(word->leaf, planes, start, walk->y_in_leaf);
+        int64_t goes_on = (last.x + last.length == x) & (last.state == state);
+        int64_t earlier = last.length & -goes_on;
+        last = (struct run){x - earlier, length + earlier, state};
+        slot += 1 - goes_on;
+        *slot = last;
+        if (slot == &walk->runs[RUN_BATCH]) {
+            TRY(make_room_for_runs(walk));
+            slot = &walk->runs[1];
+        }
+        starts &= starts - 1;
+        uint64_t spent = starts == 0;
+        starts |= word[1].starts & -spent;
+        word += spent;
     }
+    walk->run_count = (size_t)(slot - walk->runs);
+    return HL_OK;
 }
 
-static hl_status add_span_row(struct walk *walk, const struct span *span, unsigned y)
+/* Inlined, so that a constant `planes` removes the loops over them. */
+__attribute__((always_inline)) static inline hl_status walk_row(struct walk *walk, size_t strip,
+                                                                unsigned planes)
 {
     const uint64_t only_at_edges = 1 | UINT64_C(1) << LEAF_SIDE;
-    const struct leaf_plane *leaf = tree_leaf(walk->tree, span->id);
-    uint64_t changes = changes_in_row(leaf, walk->tree->planes, y);
-    if (changes == 0)
-        return HL_OK;
-    for (int64_t column = span->first; column < span->end; column++) {
-        if (walk->run_count > RUN_BATCH - LEAF_SIDE)
-            TRY(make_room_for_runs(walk));
-        add_leaf_row(walk, leaf, y, column * LEAF_SIDE - walk->frame->margin[AXIS_X], changes);
-        if (changes == only_at_edges) {
-            walk->runs[walk->run_count].length += (span->end - column - 1) * LEAF_SIDE;
-            break;
+    const struct span *span = spans_at(&walk->spans, strip);
+    const struct span *end = spans_at(&walk->spans, walk->spans.count);
+    unsigned y = walk->y_in_leaf;
+    int64_t margin = walk->frame->margin[AXIS_X];
+    size_t count = 0;
+    for (; span < end; span++) {
+        const struct leaf_plane *leaf = tree_leaf(walk->tree, span->id);
+        uint64_t changes = changes_in_row(leaf, planes, y);
+        struct word word = {leaf, span->first * LEAF_SIDE - margin, 0, changes,
+                            changes & leaf_live_row(leaf, planes, y)};
+        int64_t copies = span->end - span->first;
+        if (copies > 1 && (changes == 0 || changes == only_at_edges)) {
+            word.stretch = (copies - 1) * LEAF_SIDE;
+            copies = 1;
+        }
+        for (; copies > 0; copies--, word.x += LEAF_SIDE) {
+            walk->words[count] = word;
+            count += changes != 0;
+            if (count == WORD_BATCH) {
+                TRY(add_runs(walk, count));
+                count = 0;
+            }
         }
     }
-    return HL_OK;
+    return add_runs(walk, count);
 }
 
 static hl_status walk_leaves(struct walk *walk, size_t strip, int64_t row)
 {
-    for (unsigned y = 0; y < LEAF_SIDE; y++) {
-        walk->y = row * LEAF_SIDE + y - walk->frame->margin[AXIS_Y];
+    unsigned planes = walk->tree->planes;
+    for (walk->y_in_leaf = 0; walk->y_in_leaf < LEAF_SIDE; walk->y_in_leaf++) {
+        walk->y = row * LEAF_SIDE + walk->y_in_leaf - walk->frame->margin[AXIS_Y];
         walk->run_count = 0;
-        for (size_t i = strip; i < walk->spans.count; i++)
-            TRY(add_span_row(walk, spans_at(&walk->spans, i), y));
+        TRY(planes == 1 ? walk_row(walk, strip, 1) : walk_row(walk, strip, planes));
         if (walk->run_count > 0)
             TRY(walk->sink.take(walk->sink.context, walk->y, walk->runs + 1, walk->run_count));
     }
