@@ -134,7 +134,7 @@ static bool stop_at_once(const hl_progress *progress, void *context)
 /* These rules never settle, so only the callback can end the run. */
 Test(api, a_stopped_run_keeps_an_exact_later_state)
 {
-    static const char *const rules[] = {"B2/S", "B2/S:T300,200", "B017/S1"};
+    static const char *const rules[] = {"B2/S", "B2/S:T300,200", "B025/S124"};
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
         unsigned calls = 0;
         hl_pattern *twin;
