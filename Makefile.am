@@ -73,10 +73,25 @@ libavx512_la_LIBTOOLFLAGS = $(compile_once)
 endif
 $(libbaseline_la_OBJECTS) $(libavx2_la_OBJECTS) $(libavx512_la_OBJECTS): CFLAGS += -O3
 
+if SHARED
 lib_LTLIBRARIES = libhashlife.la
 libhashlife_la_SOURCES =
 libhashlife_la_LIBADD = libcore.la $(LIBRARY_LIBS) -lm
-libhashlife_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined
+libhashlife_la_LDFLAGS = $(AM_LDFLAGS) -shared -version-info 0:0:0 -no-undefined
+endif
+
+# An archive ignores visibility. This one holds a single object in which every hidden name has been
+# made local, so that none can clash with a name in the program that links it.
+if STATIC
+lib_LIBRARIES = libhashlife.a
+else
+noinst_LIBRARIES = libhashlife.a
+endif
+libhashlife_a_SOURCES =
+libhashlife_a_LIBADD = sealed.o
+sealed.o: libcore.la
+	$(AM_V_GEN)$(LD) -r --whole-archive .libs/libcore.a -o $@.tmp
+	$(AM_V_at)$(OBJCOPY) --localize-hidden $@.tmp && mv $@.tmp $@
 
 include_HEADERS = include/hashlife.h include/hashlife-files.h include/hashlife-analysis.h \
 	include/hashlife-pictures.h
@@ -86,7 +101,7 @@ pkgconfig_DATA = hashlife.pc
 
 bin_PROGRAMS = hashlife
 hashlife_SOURCES = $(program_sources)
-hashlife_LDADD = libcore.la $(PROGRAM_LIBS) -lm
+hashlife_LDADD = libhashlife.a $(PROGRAM_LIBS) -lm
 hashlife_LDFLAGS = $(AM_LDFLAGS) $(PROGRAM_LDFLAGS)
 
 # The stopwatch of tools/bench.

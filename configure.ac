@@ -6,13 +6,16 @@ AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_SUBST([ARFLAGS], [cr])
 LT_INIT
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 AC_CHECK_PROG([SCDOC], [scdoc], [scdoc])
 AS_IF([test -z "$SCDOC"], [AC_MSG_ERROR([scdoc is needed for the man page])])
 
 AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
+AM_CONDITIONAL([STATIC], [test "$enable_static" = yes])
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])

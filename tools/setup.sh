@@ -65,6 +65,6 @@ build() (
         logged autoreconf.log autoreconf --install ..
         logged configure.log ../configure
     fi
-    logged make.log make -j"$(nproc)" "$@"
+    logged make.log make -s -j"$(nproc)" "$@"
     mv building built
 )
