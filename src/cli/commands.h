@@ -8,6 +8,11 @@
 int run_command(int argc, char **argv);
 int convert_command(int argc, char **argv);
 int info_command(int argc, char **argv);
+int render_command(int argc, char **argv);
+int plot_command(int argc, char **argv);
+int view_command(int argc, char **argv);
+int soup_command(int argc, char **argv);
+int compose_command(int argc, char **argv);
 int patterns_command(int argc, char **argv);
 
 #endif

@@ -16,6 +16,11 @@ static const struct command {
     {"run", run_command, "Advance a pattern, and report or save the result"},
     {"convert", convert_command, "Rewrite pattern files in another format"},
     {"info", info_command, "Describe patterns"},
+    {"render", render_command, "Draw a picture, an animation or a web page"},
+    {"plot", plot_command, "Plot population against generation"},
+    {"view", view_command, "Watch a pattern in the terminal"},
+    {"soup", soup_command, "Make a random field of cells"},
+    {"compose", compose_command, "Build a pattern from pieces"},
     {"patterns", patterns_command, "List the built-in patterns"},
     {0},
 };

@@ -1,0 +1,68 @@
+/* Patterns as pixels. */
+#include "api/handles.h"
+
+#include "base/number.h"
+#include "picture/film.h"
+#include "picture/utf8.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_SCALE_LOG2 = 13300, /* One pixel then spans every coordinate that can be written. */
+};
+
+hl_status hl_pattern_render(const hl_pattern *pattern, const char *path,
+                            const hl_render_options *options)
+{
+    return pattern_render(&pattern->pattern, &pattern->engine->control, path,
+                          options ? options : &(hl_render_options){0});
+}
+
+static hl_status sample_from(const hl_pattern *pattern, const char *const corner[2],
+                             struct sampling sampling, struct box *area, uint8_t *pixels)
+{
+    for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++) {
+        TRY(number_parse_signed(area->min[axis], corner[axis], handle_failure(pattern)));
+        scale_span(sampling.scale, sampling.size[axis], area->max[axis]);
+        mpz_add(area->max[axis], area->max[axis], area->min[axis]);
+        mpz_sub_ui(area->max[axis], area->max[axis], 1);
+    }
+    sampling.area = area;
+    return box_is_empty(area) ? HL_OK : cells_sample(&pattern->pattern.cells, &sampling, pixels);
+}
+
+hl_status hl_pattern_get_pixels(hl_pattern *pattern, const char *x, const char *y,
+                                unsigned scale_log2, size_t width, size_t height, uint8_t *pixels)
+{
+    struct failure *failure = handle_failure(pattern);
+    if (!x || !y)
+        return FAIL(failure, HL_ERR_ARGUMENT, "a coordinate is missing");
+    if (scale_log2 > MAX_SCALE_LOG2)
+        return FAIL(failure, HL_ERR_TOO_LARGE, "a pixel may be at most 2^%d cells a side",
+                    MAX_SCALE_LOG2);
+    TRY(picture_check_size(width, height, failure));
+    struct sampling sampling = {
+        .scale = {1, scale_log2}, .size = {width, height}, .shades = UINT8_MAX};
+    struct box area;
+    box_init(&area);
+    hl_status status = sample_from(pattern, (const char *[]){x, y}, sampling, &area, pixels);
+    box_destroy(&area);
+    return status;
+}
+
+void hl_pattern_grid_size(const hl_pattern *pattern, int64_t *width, int64_t *height)
+{
+    *width = pattern->pattern.grid.width;
+    *height = pattern->pattern.grid.height;
+}
+
+char *hl_text_repair(const char *text, bool keep_controls)
+{
+    char *repaired = calloc(strlen(text) + 1, strlen(UTF8_REPLACEMENT));
+    for (char *end = repaired; end && *text;) {
+        struct character character = utf8_take(&text);
+        bool stays = keep_controls || !character.is_control;
+        end = stpcpy(end, stays ? character.bytes : UTF8_REPLACEMENT);
+    }
+    return repaired;
+}

@@ -1,0 +1,144 @@
+#include "cli/commands.h"
+#include "cli/messages.h"
+#include "cli/options.h"
+#include "cli/session.h"
+#include "cli/stop.h"
+#include "cli/view/terminal.h"
+#include "cli/view/viewer.h"
+
+#include <string.h>
+
+enum {
+    OPTION_BLOCKS = 0x100
+};
+
+struct request {
+    const char *source;
+    const char *generations, *step; /* As typed. */
+    bool blocks;
+    struct session session;
+};
+
+static const struct argp_option options[] = {
+    {"generations", 'g', "COUNT", 0, "Advance by COUNT generations first (default: 0)", 1},
+    {"every", 'i', "STEP", 0, "Generations in a step (default: 1)", 0},
+    {"blocks", OPTION_BLOCKS, 0, 0, "Draw with half blocks only, for fonts without Braille", 0},
+    {0},
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    struct request *request = state->input;
+    switch (key) {
+    case 'g':
+        request->generations = argument;
+        return 0;
+    case 'i':
+        request->step = argument;
+        return 0;
+    case OPTION_BLOCKS:
+        request->blocks = true;
+        return 0;
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &request->session;
+        return 0;
+    case ARGP_KEY_ARG:
+        if (request->source)
+            usage_error(state, "view takes one PATTERN, but '%s' is a second", argument);
+        request->source = argument;
+        return 0;
+    case ARGP_KEY_NO_ARGS:
+        usage_error(state, "view needs a PATTERN");
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp parser = {
+    .options = options,
+    .parser = parse_option,
+    .args_doc = "PATTERN",
+    .doc = "Watch a pattern in the terminal. Space runs it, ? lists the keys, and q "
+           "quits.\v" PATTERN_HELP "\n\n" COUNT_HELP "\n\nExamples:\n"
+           "  hashlife view gosper-gun\n"
+           "  hashlife view breeder -g 1e12",
+    .children = (const struct argp_child[]){{.argp = &session_parser}, {0}},
+};
+
+static int read_count(struct session *session, const char *option, const char *text, mpz_t count)
+{
+    char *decimal;
+    int status = session_count(session, option, text, &decimal);
+    if (decimal)
+        mpz_set_str(count, decimal, 10);
+    free(decimal);
+    return status;
+}
+
+static int prepare(struct request *request, struct viewer *viewer, mpz_t generations)
+{
+    struct session *session = &request->session;
+    int status = read_count(session, "--generations", request->generations, generations);
+    if (status == EXIT_SUCCESS)
+        status = read_count(session, "--every", request->step, viewer->step);
+    if (status == EXIT_SUCCESS && mpz_sgn(viewer->step) == 0) {
+        complain("--every: the step must be at least 1");
+        return EXIT_USAGE;
+    }
+    if (status == EXIT_SUCCESS)
+        status = session_open(session, request->source, &viewer->start);
+    if (status != EXIT_SUCCESS)
+        return status;
+    viewer_rewind(viewer);
+    if (viewer->message) {
+        complain("%s", viewer->message);
+        return EXIT_STOPPED;
+    }
+    mpz_add(viewer->target, viewer->generation, generations);
+    viewer->fit_on_arrival = true;
+    return EXIT_SUCCESS;
+}
+
+static int show(struct viewer *viewer)
+{
+    if (!terminal_open())
+        return EXIT_FAILURE;
+    viewer_run(viewer);
+    terminal_close();
+    if (!stop_cause())
+        return EXIT_SUCCESS;
+    complain("stopped by %s", stop_cause());
+    return EXIT_STOPPED;
+}
+
+static int view(struct request *request)
+{
+    struct viewer viewer = {.engine = request->session.engine, .braille = !request->blocks};
+    mpz_t generations;
+    mpz_inits(generations, viewer.generation, viewer.target, NULL);
+    mpz_init_set_ui(viewer.step, 1);
+    camera_init(&viewer.camera);
+
+    int status = prepare(request, &viewer, generations);
+    if (status == EXIT_SUCCESS)
+        status = show(&viewer);
+
+    camera_free(&viewer.camera);
+    mpz_clears(generations, viewer.generation, viewer.target, viewer.step, NULL);
+    hl_pattern_free(viewer.pattern);
+    hl_pattern_free(viewer.start);
+    free(viewer.population);
+    free(viewer.message);
+    return status;
+}
+
+int view_command(int argc, char **argv)
+{
+    struct request request = {0};
+    argp_parse(&parser, argc, argv, 0, NULL, &request);
+    int status = session_start(&request.session);
+    if (status == EXIT_SUCCESS)
+        status = view(&request);
+    session_end(&request.session);
+    return status;
+}

@@ -1,0 +1,31 @@
+/* The pixels of one frame, drawn anew for each. */
+#ifndef HL_PICTURE_CANVAS_H
+#define HL_PICTURE_CANVAS_H
+
+#include "picture/framing.h"
+#include "picture/palette.h"
+#include "tree/pattern.h"
+
+/* All zero is a canvas that is not open, which canvas_close() accepts. */
+struct canvas {
+    struct forest *forest;
+    const struct framing *framing;
+    size_t width, height;
+    bool grid_lines;
+    struct palette palette;
+    struct block pixels; /* Indices into the palette, row by row. */
+    struct block samples;
+};
+
+/* `framing` has been fitted, and must outlive the canvas. May collect. */
+hl_status canvas_open(struct canvas *canvas, const struct pattern *pattern,
+                      const struct framing *framing, const hl_render_options *options);
+void canvas_close(struct canvas *canvas);
+
+/* May collect. */
+hl_status canvas_draw(struct canvas *canvas, const struct cells *cells);
+
+/* As memory_reserve(), but cached results give way if they must. May collect. */
+hl_status picture_reserve(struct forest *forest, struct block *block, size_t bytes);
+
+#endif

@@ -1,0 +1,82 @@
+#include "picture/curve.h"
+
+#include "picture/playhead.h"
+
+#include <assert.h>
+#include <math.h>
+
+enum {
+    STEPS_LOG2 = 10,
+    MAX_LOGARITHMIC_STEPS = 512,
+};
+
+double magnitude_of(const mpz_t number)
+{
+    long exponent;
+    double fraction = mpz_get_d_2exp(&exponent, number);
+    return mpz_sgn(number) ? log10(fraction) + (double)exponent * log10(2) : -INFINITY;
+}
+
+/* Steps are powers of two, which the tree takes fastest. */
+static void linear_step(const mpz_t generations, mpz_t step)
+{
+    size_t bits = mpz_sizeinbase(generations, 2);
+    mpz_ui_pow_ui(step, 2, bits > STEPS_LOG2 ? bits - STEPS_LOG2 : 0);
+}
+
+/* Several steps to a doubling of `done`, or on a very long axis several doublings to a step. */
+static void logarithmic_step(const mpz_t generations, const mpz_t done, mpz_t step)
+{
+    size_t doublings = mpz_sizeinbase(generations, 2);
+    if (doublings > MAX_LOGARITHMIC_STEPS && mpz_sgn(done) > 0) {
+        mpz_mul_2exp(step, done, doublings / MAX_LOGARITHMIC_STEPS);
+        mpz_sub(step, step, done);
+        return;
+    }
+    size_t exponent = mpz_sizeinbase(done, 2) - 1;
+    for (size_t steps = 2 * doublings; steps <= MAX_LOGARITHMIC_STEPS && exponent > 0; steps *= 2)
+        exponent--;
+    mpz_ui_pow_ui(step, 2, exponent);
+}
+
+static hl_status add_point(struct curve *curve, const struct pattern *pattern, const mpz_t done)
+{
+    assert(curve->count < CURVE_MAX_POINTS);
+    mpz_t population;
+    mpz_init(population);
+    hl_status status = cells_population(&pattern->cells, population);
+    if (status == HL_OK)
+        curve->points[curve->count++] =
+            (struct point){{magnitude_of(done), magnitude_of(population)}};
+    mpz_clear(population);
+    return status;
+}
+
+hl_status curve_trace(struct curve *curve, const struct pattern *pattern, struct control *control,
+                      const mpz_t generations, bool logarithmic)
+{
+    struct playhead playhead;
+    mpz_t done, left, step;
+    mpz_inits(done, step, NULL);
+    mpz_init_set(left, generations);
+    curve->starts_late = mpz_sgn(pattern->generation) > 0;
+    hl_status status = playhead_open(&playhead, pattern, control, generations);
+    if (status == HL_OK)
+        status = add_point(curve, &playhead.pattern, done);
+    while (status == HL_OK && mpz_sgn(left) > 0) {
+        if (logarithmic)
+            logarithmic_step(generations, done, step);
+        else
+            linear_step(generations, step);
+        if (mpz_cmp(step, left) > 0)
+            mpz_set(step, left);
+        mpz_add(done, done, step);
+        mpz_sub(left, left, step);
+        status = playhead_advance(&playhead, step);
+        if (status == HL_OK)
+            status = add_point(curve, &playhead.pattern, done);
+    }
+    playhead_close(&playhead);
+    mpz_clears(done, left, step, NULL);
+    return status;
+}

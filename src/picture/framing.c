@@ -1,0 +1,126 @@
+#include "picture/framing.h"
+
+enum {
+    DEFAULT_MAX_SIDE = 1000,
+    DEFAULT_MAX_CELL_PIXELS = 24,
+    MARGINS_IN_A_SIDE = 50,
+};
+
+hl_status picture_check_size(uint64_t width, uint64_t height, struct failure *failure)
+{
+    if (width > PICTURE_MAX_SIDE || height > PICTURE_MAX_SIDE ||
+        width * height > UINT64_C(1) << PICTURE_MAX_PIXELS_LOG2)
+        return FAIL(failure, HL_ERR_TOO_LARGE,
+                    "the picture would be too large: the limits are %d pixels a side and 2^%d in "
+                    "all. Ask for a smaller size, smaller cells or a window",
+                    PICTURE_MAX_SIDE, PICTURE_MAX_PIXELS_LOG2);
+    return HL_OK;
+}
+
+/* Leave some room around the pattern, the same on each open side. */
+static void add_margin(struct framing *framing, mpz_t margin)
+{
+    struct box *area = &framing->area;
+    mpz_t side;
+    mpz_init(side);
+    box_side(area, AXIS_X, margin);
+    box_side(area, AXIS_Y, side);
+    mpz_fdiv_q_ui(margin, mpz_cmp(side, margin) > 0 ? side : margin, MARGINS_IN_A_SIDE);
+    mpz_add_ui(margin, margin, 1);
+    for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++) {
+        if (framing->open[axis]) {
+            mpz_sub(area->min[axis], area->min[axis], margin);
+            mpz_add(area->max[axis], area->max[axis], margin);
+        }
+    }
+    mpz_clear(side);
+}
+
+/* As large as fits the size that was asked for, or the default size. */
+static void choose_zoom(struct framing *framing)
+{
+    size_t cell_pixels = framing->asked_size[AXIS_X] ? PICTURE_MAX_SIDE : DEFAULT_MAX_CELL_PIXELS;
+    mpz_t side, cells_a_pixel;
+    mpz_init(side);
+    mpz_init_set_ui(cells_a_pixel, 1);
+    for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++) {
+        size_t room = framing->asked_size[axis] ? framing->asked_size[axis] : DEFAULT_MAX_SIDE;
+        box_side(&framing->area, axis, side);
+        size_t fitting = mpz_cmp_ui(side, room) <= 0 ? room / mpz_get_ui(side) : 1;
+        cell_pixels = fitting < cell_pixels ? fitting : cell_pixels;
+        mpz_cdiv_q_ui(side, side, room);
+        if (mpz_cmp(side, cells_a_pixel) > 0)
+            mpz_set(cells_a_pixel, side);
+    }
+    framing->scale = scale_at_least(cells_a_pixel);
+    framing->sample_pixels = cell_pixels;
+    mpz_clears(side, cells_a_pixel, NULL);
+}
+
+size_t samples_along(const struct box *box, enum axis axis, struct scale scale)
+{
+    mpz_t side, sample;
+    mpz_inits(side, sample, NULL);
+    box_side(box, axis, side);
+    scale_span(scale, 1, sample);
+    mpz_cdiv_q(side, side, sample);
+    size_t count = mpz_cmp_ui(side, PICTURE_MAX_SIDE) > 0 ? PICTURE_MAX_SIDE + 1 : mpz_get_ui(side);
+    mpz_clears(side, sample, NULL);
+    return count;
+}
+
+/* Make the area fill the picture along `axis`, and start at a grain if only margin is lost. */
+static void widen(struct framing *framing, enum axis axis, const mpz_t margin)
+{
+    struct box *area = &framing->area;
+    framing->samples[axis] = (framing->pixels[axis] - 1) / framing->sample_pixels + 1;
+    mpz_t span, extra;
+    mpz_inits(span, extra, NULL);
+    scale_span(framing->scale, framing->samples[axis], span);
+    box_side(area, axis, extra);
+    mpz_sub(extra, span, extra);
+    mpz_fdiv_q_2exp(extra, extra, 1);
+    mpz_sub(area->min[axis], area->min[axis], extra);
+
+    scale_misalignment(framing->scale, axis, area->min[axis], extra);
+    if (mpz_cmp(extra, margin) <= 0)
+        mpz_sub(area->min[axis], area->min[axis], extra);
+    mpz_add(area->max[axis], area->min[axis], span);
+    mpz_sub_ui(area->max[axis], area->max[axis], 1);
+    mpz_clears(span, extra, NULL);
+}
+
+/* Put the area in the middle of the picture along `axis`. */
+static void centre(struct framing *framing, enum axis axis, const mpz_t margin)
+{
+    size_t sample_pixels = framing->sample_pixels;
+    size_t needed = samples_along(&framing->area, axis, framing->scale);
+    framing->samples[axis] = needed;
+    framing->pixels[axis] =
+        framing->asked_size[axis] ? framing->asked_size[axis] : needed * sample_pixels;
+    if (framing->open[axis]) {
+        widen(framing, axis, margin);
+        /* An odd number of added cells would leave the pattern half a cell off centre. */
+        if (sample_pixels > 1 && (framing->samples[axis] - needed) % 2 != 0) {
+            framing->samples[axis]++;
+            mpz_sub_ui(framing->area.min[axis], framing->area.min[axis], 1);
+        }
+    }
+    framing->offset[axis] =
+        ((long)framing->pixels[axis] - (long)(framing->samples[axis] * sample_pixels)) / 2;
+}
+
+hl_status framing_fit(struct framing *framing, struct failure *failure)
+{
+    mpz_t margin;
+    mpz_init(margin);
+    add_margin(framing, margin);
+    framing->scale = SINGLE_CELLS;
+    framing->sample_pixels = framing->cell_pixels;
+    if (framing->cell_pixels == 0)
+        choose_zoom(framing);
+    centre(framing, AXIS_X, margin);
+    centre(framing, AXIS_Y, margin);
+    mpz_clear(margin);
+    return picture_check_size(framing->pixels[AXIS_X], framing->pixels[AXIS_Y], failure);
+}

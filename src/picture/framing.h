@@ -1,0 +1,37 @@
+/* Which cells a picture shows, how large, and where. It is the same for every frame. */
+#ifndef HL_PICTURE_FRAMING_H
+#define HL_PICTURE_FRAMING_H
+
+#include "picture/sampling.h"
+
+enum {
+    PICTURE_MAX_SIDE = 32768,
+    PICTURE_MAX_PIXELS_LOG2 = 28,
+};
+
+/* Arrays are by axis. */
+struct framing {
+    /* What is asked for. */
+    struct box area; /* framing_fit() widens it along open axes. */
+    bool open[2];    /* Whether cells beyond the area may be shown: no window or edge is there. */
+    uint64_t cell_pixels;   /* Or 0. */
+    uint64_t asked_size[2]; /* Or 0. */
+
+    /* What framing_fit() makes of it. */
+    struct scale scale;
+    size_t samples[2];
+    size_t sample_pixels; /* 1 unless samples are single cells. */
+    size_t pixels[2];
+    long offset[2]; /* The first sample's place in the picture, which may be just outside it. */
+};
+
+/* Fail with HL_ERR_TOO_LARGE if a picture of this size is past the limits. */
+hl_status picture_check_size(uint64_t width, uint64_t height, struct failure *failure);
+
+/* The samples that cover `box` along `axis`, or else one more than any picture has. */
+size_t samples_along(const struct box *box, enum axis axis, struct scale scale);
+
+/* Fails as picture_check_size() does, which one cell must pass. The area must not be empty. */
+hl_status framing_fit(struct framing *framing, struct failure *failure);
+
+#endif

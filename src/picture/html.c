@@ -1,0 +1,119 @@
+/* The player: player.html with each {{name}} filled in. The frames are PNG files in data URLs. */
+#include "picture/film.h"
+#include "picture/markup.h"
+#include "picture/player.h"
+
+#include <assert.h>
+
+struct page {
+    struct film *film;
+    struct output *output;
+    struct block png;
+};
+
+static hl_status put_image(struct page *page)
+{
+    size_t size;
+    TRY(png_encode(&page->film->canvas, &page->png, &size));
+    output_string(page->output, "data:image/png;base64,");
+    markup_base64(page->output, page->png.data, size);
+    return page->output->status;
+}
+
+/* No users' text goes in here, so the JSON cannot end its script element. */
+static hl_status put_frame(struct page *page, mpz_t population)
+{
+    const struct pattern *pattern = &page->film->playhead.pattern;
+    TRY(cells_population(&pattern->cells, population));
+    output_string(page->output, "\n{\"generation\":\"");
+    output_number(page->output, pattern->generation);
+    output_string(page->output, "\",\"population\":\"");
+    output_number(page->output, population);
+    output_string(page->output, "\",\"image\":\"");
+    TRY(put_image(page));
+    output_string(page->output, "\"}");
+    return HL_OK;
+}
+
+static hl_status put_frames(struct page *page)
+{
+    mpz_t population;
+    mpz_init(population);
+    hl_status status = put_frame(page, population);
+    for (uint64_t frame = 1; frame < page->film->options.frames && status == HL_OK; frame++) {
+        output_string(page->output, ",");
+        status = film_next(page->film);
+        if (status == HL_OK)
+            status = put_frame(page, population);
+    }
+    mpz_clear(population);
+    return status;
+}
+
+static void put_rule(struct output *output, const struct pattern *pattern)
+{
+    char rule[RULE_TEXT_BYTES];
+    rule_format(&pattern->rule, &pattern->grid, rule);
+    markup_text(output, rule);
+}
+
+static bool is(struct text name, const char *expected)
+{
+    return text_take(&name, expected) && text_is_empty(name);
+}
+
+static hl_status fill(struct page *page, struct text name)
+{
+    static const char *const modes[] = {
+        [HL_PLAY_LOOP] = "loop", [HL_PLAY_ONCE] = "once", [HL_PLAY_REFLECT] = "reflect"};
+    struct output *output = page->output;
+    const struct film *film = page->film;
+    const struct pattern *pattern = &film->playhead.pattern;
+    const char *title = pattern_note(pattern, HL_NOTE_NAME);
+    const char *comments = pattern_note(pattern, HL_NOTE_COMMENTS);
+    if (is(name, "poster"))
+        return put_image(page);
+    if (is(name, "frames"))
+        return put_frames(page);
+    if (is(name, "style"))
+        output_string(output, player_css);
+    else if (is(name, "script"))
+        output_string(output, player_js);
+    else if (is(name, "title"))
+        markup_text(output, *title ? title : "Life");
+    else if (is(name, "rule"))
+        put_rule(output, pattern);
+    else if (is(name, "comments"))
+        markup_text(output, comments);
+    else if (is(name, "comments-hidden"))
+        output_string(output, *comments ? "" : "hidden");
+    else if (is(name, "theme"))
+        output_string(output, film->options.theme == HL_THEME_LIGHT ? "light" : "dark");
+    else if (is(name, "mode"))
+        output_string(output, modes[film->options.mode]);
+    else if (is(name, "interval"))
+        markup_print(output, "%u", film->options.interval_ms);
+    else if (is(name, "width"))
+        markup_print(output, "%zu", film->canvas.width);
+    else if (is(name, "height"))
+        markup_print(output, "%zu", film->canvas.height);
+    else
+        assert(!"player.html names something unknown");
+    return HL_OK;
+}
+
+hl_status html_write(struct output *output, void *film)
+{
+    struct page page = {.film = film, .output = output};
+    hl_status status = HL_OK;
+    const char *rest = player_html;
+    for (const char *open; status == HL_OK && (open = strstr(rest, "{{"));) {
+        const char *close = strstr(open, "}}");
+        output_text(output, (struct text){rest, open});
+        status = fill(&page, (struct text){open + 2, close});
+        rest = close + 2;
+    }
+    output_string(output, rest);
+    memory_release(&page.film->canvas.forest->memory, &page.png);
+    return status;
+}
