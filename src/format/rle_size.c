@@ -71,8 +71,9 @@ static struct estimate estimate_square(struct estimator *estimator, unsigned lev
         return (struct estimate){0};
     struct map_key key = tree_key(level, id, (uint64_t)margin);
     const uint64_t *known = map_find(&estimator->indices, key);
-    if (known != NULL)
-        return ((const struct estimate *)estimator->estimates.data)[*known];
+    const struct estimate *estimates = estimator->estimates.data;
+    if (known != NULL && estimates != NULL)
+        return estimates[*known];
 
     struct estimate estimate = level == LEAF_LEVEL ? estimate_leaf(tree, id, margin)
                                                    : estimate_node(estimator, level, id, margin);

@@ -125,8 +125,10 @@ static void write_header(struct writer *writer)
     const struct frame *frame = &writer->frame;
     int64_t position[2];
     rle_default_position(&writer->pattern->grid, frame->size, position);
-    bool was_stated = writer->pattern->positioned && !cells_are_empty(&frame->cells);
-    writer_extension(writer, '#', was_stated || writer_is_away_from(writer, position));
+    /* A pattern that has never had a place stays free to be centred on a grid. */
+    bool has_place = writer->pattern->positioned || mpz_sgn(writer->pattern->generation) != 0 ||
+                     writer_is_away_from(writer, position);
+    writer_extension(writer, '#', has_place && !cells_are_empty(&frame->cells));
     writer_notes(writer, prefixes);
 
     struct output *output = &writer->output;

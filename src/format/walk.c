@@ -72,29 +72,46 @@ static hl_status add_runs(struct walk *walk, size_t word_count)
     return HL_OK;
 }
 
-/* Inlined, so that a constant `planes` removes the loops over them. */
-__attribute__((always_inline)) static inline hl_status walk_row(struct walk *walk, size_t strip,
-                                                                unsigned planes)
+/* Pick from `*next` up to `end` a batch of spans with cells in this row. Most have none. */
+static size_t pick_spans(const struct walk *walk, const struct span **next, const struct span *end,
+                         const struct span *picked[WORD_BATCH])
+{
+    unsigned planes = walk->tree->planes, y = walk->y_in_leaf;
+    const struct span *span = *next;
+    size_t count = 0;
+    for (; span < end && count < WORD_BATCH; span++) {
+        const struct leaf_plane *leaf = tree_leaf(walk->tree, span->id);
+        picked[count] = span;
+        count += (planes == 1 ? leaf_live_row(leaf, 1, y) : leaf_live_row(leaf, planes, y)) != 0;
+    }
+    *next = span;
+    return count;
+}
+
+static struct word first_word_of(const struct walk *walk, const struct span *span, unsigned planes)
 {
     const uint64_t only_at_edges = 1 | UINT64_C(1) << LEAF_SIDE;
-    const struct span *span = spans_at(&walk->spans, strip);
-    const struct span *end = spans_at(&walk->spans, walk->spans.count);
-    unsigned y = walk->y_in_leaf;
-    int64_t margin = walk->frame->margin[AXIS_X];
+    const struct leaf_plane *leaf = tree_leaf(walk->tree, span->id);
+    uint64_t changes = changes_in_row(leaf, planes, walk->y_in_leaf);
+    return (struct word){
+        .leaf = leaf,
+        .x = span->first * LEAF_SIDE - walk->frame->margin[AXIS_X],
+        .stretch = changes == only_at_edges ? (span->end - span->first - 1) * LEAF_SIDE : 0,
+        .changes = changes,
+        .starts = changes & leaf_live_row(leaf, planes, walk->y_in_leaf),
+    };
+}
+
+static hl_status add_spans(struct walk *walk, const struct span *const *spans, size_t span_count)
+{
+    unsigned planes = walk->tree->planes;
     size_t count = 0;
-    for (; span < end; span++) {
-        const struct leaf_plane *leaf = tree_leaf(walk->tree, span->id);
-        uint64_t changes = changes_in_row(leaf, planes, y);
-        struct word word = {leaf, span->first * LEAF_SIDE - margin, 0, changes,
-                            changes & leaf_live_row(leaf, planes, y)};
-        int64_t copies = span->end - span->first;
-        if (copies > 1 && (changes == 0 || changes == only_at_edges)) {
-            word.stretch = (copies - 1) * LEAF_SIDE;
-            copies = 1;
-        }
+    for (size_t i = 0; i < span_count; i++) {
+        struct word word =
+            planes == 1 ? first_word_of(walk, spans[i], 1) : first_word_of(walk, spans[i], planes);
+        int64_t copies = word.stretch > 0 ? 1 : spans[i]->end - spans[i]->first;
         for (; copies > 0; copies--, word.x += LEAF_SIDE) {
-            walk->words[count] = word;
-            count += changes != 0;
+            walk->words[count++] = word;
             if (count == WORD_BATCH) {
                 TRY(add_runs(walk, count));
                 count = 0;
@@ -104,13 +121,23 @@ __attribute__((always_inline)) static inline hl_status walk_row(struct walk *wal
     return add_runs(walk, count);
 }
 
+static hl_status walk_row(struct walk *walk, size_t strip)
+{
+    const struct span *end = spans_at(&walk->spans, walk->spans.count);
+    for (const struct span *next = spans_at(&walk->spans, strip); next < end;) {
+        const struct span *picked[WORD_BATCH];
+        size_t count = pick_spans(walk, &next, end, picked);
+        TRY(add_spans(walk, picked, count));
+    }
+    return HL_OK;
+}
+
 static hl_status walk_leaves(struct walk *walk, size_t strip, int64_t row)
 {
-    unsigned planes = walk->tree->planes;
     for (walk->y_in_leaf = 0; walk->y_in_leaf < LEAF_SIDE; walk->y_in_leaf++) {
         walk->y = row * LEAF_SIDE + walk->y_in_leaf - walk->frame->margin[AXIS_Y];
         walk->run_count = 0;
-        TRY(planes == 1 ? walk_row(walk, strip, 1) : walk_row(walk, strip, planes));
+        TRY(walk_row(walk, strip));
         if (walk->run_count > 0)
             TRY(walk->sink.take(walk->sink.context, walk->y, walk->runs + 1, walk->run_count));
     }

@@ -1,0 +1,146 @@
+/* Huge patterns cost what their tree does, and what is past a limit is refused. */
+#include "format/limits.h"
+
+#include "api/handles.h"
+#include "format/common.h"
+#include "support/random.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+FORMAT_SUITE(format_limits);
+
+static hl_pattern *tiled(const char *tile, unsigned level)
+{
+    char *text = tiled_macrocell(tile, level);
+    hl_pattern *pattern = parse(text);
+    free(text);
+    return pattern;
+}
+
+static void assert_too_large(hl_pattern *pattern, const char *path)
+{
+    cr_assert_eq(hl_pattern_save(pattern, path, NULL), HL_ERR_TOO_LARGE, "%s", path);
+    assert_message_has("write macrocell");
+    cr_assert_neq(access(path, F_OK), 0);
+}
+
+Test(format_limits, long_runs_cost_nothing)
+{
+    const char *text = "x = 1000000000000, y = 1000000000001, rule = B3/S23\n"
+                       "1000000000000o$5bo77b999999999000o999999999999$999999999999bo!\n";
+    hl_pattern *pattern = parse(text);
+    assert_measures(pattern, "1999999999002 0,0 999999999999,1000000000000");
+    assert_text(pattern, "rle", text);
+    assert_too_large(pattern, "a.cells");
+    assert_too_large(pattern, "a.lif");
+    assert_measures(parse("#CXRLE Pos=1e18,-1e18\n1000000000000000000o!"),
+                    "1000000000000000000 1000000000000000000,-1000000000000000000 "
+                    "1999999999999999999,-1000000000000000000");
+}
+
+Test(format_limits, the_deepest_tree_goes_through_macrocell)
+{
+    hl_pattern *pattern = tiled("*$", TREE_MAX_LEVEL);
+    assert_ok(hl_pattern_save(pattern, "a.mc", NULL));
+    assert_same_state(pattern, open_pattern("a.mc"));
+    assert_too_large(pattern, "a.rle");
+    assert_refused("[M2]\n14001 0 0 0 0\n", HL_ERR_TOO_LARGE, "input:2: level 14001");
+}
+
+Test(format_limits, hopeless_rle_is_refused_before_it_is_begun)
+{
+    assert_too_large(tiled("**$**$", 20), "blocks.rle");
+    assert_too_large(tiled("********$********$********$********$", 40), "stripes.rle");
+    /* Here the counts of the gaps make up most of the 26 GB. */
+    hl_pattern *gun = open_pattern("gosper-gun");
+    assert_ok(hl_pattern_advance(gun, "2e10"));
+    assert_too_large(gun, "gun.rle");
+}
+
+Test(format_limits, numbers_past_the_limits)
+{
+    assert_refused("1000000000000000001o!", HL_ERR_TOO_LARGE, "run count is too large");
+    assert_refused("1000000000000000000bo!", HL_ERR_TOO_LARGE, "pattern is too large");
+    assert_refused("1000000000000000000$$o!", HL_ERR_TOO_LARGE, "pattern is too large");
+    assert_refused("#Life 1.06\n0 -18446744073709551617", HL_ERR_TOO_LARGE, "input:2: a coord");
+    assert_too_large(parse("#CXRLE Pos=1e19,0\no!"), "far.lif");
+    static char text[10000];
+    for (int digits = 4001; digits < 9999; digits += 5000) {
+        (void)snprintf(text, sizeof text, "[M2]\n#G 1%0*d\n", digits - 1, 0);
+        assert_refused(text, HL_ERR_TOO_LARGE, "digits");
+    }
+}
+
+/* A gzip file of `start` and then `mebibytes` of lines that each begin with `first`. */
+static void write_bomb(const char *start, char first, size_t mebibytes)
+{
+    static char text[1 << 20];
+    memset(text, ' ', sizeof text);
+    for (size_t i = 0; i < sizeof text; i += 1 << 14) {
+        text[i] = '\n';
+        text[i + 1] = first;
+    }
+    gzFile member = gzopen("member.gz", "w");
+    cr_assert(gzwrite(member, text, sizeof text) > 0 && gzclose(member) == Z_OK);
+    size_t size;
+    char *packed = read_file("member.gz", &size);
+    gzFile head = gzopen("bomb.gz", "w");
+    cr_assert(gzputs(head, start) >= 0 && gzclose(head) == Z_OK);
+    FILE *file = fopen("bomb.gz", "a");
+    cr_assert_not_null(file);
+    for (size_t i = 0; i < mebibytes; i++)
+        cr_assert_eq(fwrite(packed, 1, size, file), size);
+    cr_assert_eq(fclose(file), 0);
+    free(packed);
+}
+
+static void assert_bomb_refused(const char *start, char first, const char *message_part)
+{
+    write_bomb(start, first, (FREE_EXPANSION_BYTES >> 20) + 1);
+    hl_pattern *pattern;
+    cr_assert_eq(hl_pattern_open(format_engine, "bomb.gz", &pattern), HL_ERR_TOO_LARGE);
+    assert_message_has(message_part);
+}
+
+Test(format_limits, gzip_bombs)
+{
+    assert_bomb_refused("x = 1, y = 1", '#', "the comments pass the limit");
+    assert_bomb_refused("", '#', "no pattern starts within");
+    assert_bomb_refused("x = 1, y = 1", 'b', "gzip data expands");
+}
+
+/* Thin bands of soup, in which every leaf is different. */
+static void write_distinct_leaves(const char *path, size_t rows)
+{
+    struct random random = {.state = 1};
+    FILE *file = fopen(path, "w");
+    cr_assert_not_null(file);
+    for (size_t row = 0; row < rows; row++) {
+        for (int cell = 0; cell < 1500; cell++)
+            (void)fprintf(file, "%ubo", 1 + random_below(&random, 8));
+        (void)fputs(row % 4 == 3 ? "29$\n" : "$\n", file);
+    }
+    cr_assert_eq(fclose(file), 0);
+}
+
+Test(format_limits, a_small_budget_is_kept)
+{
+    hl_engine *small;
+    hl_pattern *pattern;
+    cr_assert_eq(hl_engine_new(8 << 20, 1, &small), HL_OK);
+    write_distinct_leaves("large.rle", 1200);
+    cr_assert_eq(hl_pattern_open(small, "large.rle", &pattern), HL_ERR_MEMORY);
+
+    /* The engine is full of the failure's garbage, and too small to remember every tile. */
+    write_distinct_leaves("fits.rle", 200);
+    cr_assert_eq(hl_pattern_open(small, "fits.rle", &pattern), HL_OK, "%s",
+                 hl_engine_message(small));
+    cr_assert_eq(hl_pattern_save(pattern, "fits.mc", NULL), HL_OK, "%s", hl_engine_message(small));
+    assert_same_state(open_pattern("fits.rle"), open_pattern("fits.mc"));
+    hl_pattern_free(pattern);
+    hl_engine_free(small);
+}
