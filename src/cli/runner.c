@@ -20,6 +20,7 @@ struct runner {
     double next_flush_time;
     int write_error; /* The errno of the report's first failed write. */
     hl_status visit_status;
+    bool is_pausing;
 };
 
 static void notice_write_error(struct runner *runner)
@@ -54,11 +55,12 @@ static bool must_stop(const struct runner *runner)
     return stop_cause() || runner->write_error;
 }
 
+/* Signals and the time limit reach the library by hl_engine_cancel() instead. */
 static bool may_go_on(struct runner *runner, const char *generation)
 {
     if (seconds_now() >= runner->next_flush_time)
         flush_report(runner);
-    return !must_stop(runner) && !checkpoint_is_due(&runner->run->checkpoint, generation);
+    return !runner->write_error && !checkpoint_is_due(&runner->run->checkpoint, generation);
 }
 
 static bool on_visit(hl_pattern *pattern, void *context)
@@ -78,13 +80,19 @@ static bool on_progress(const hl_progress *leg, void *context)
     hl_progress whole = *leg;
     whole.share_done = itinerary_share_done(&runner->run->itinerary, leg->share_done);
     progress_show(&runner->progress, &whole);
-    return may_go_on(runner, leg->generation);
+
+    /* Asked once, the library winds up at a whole state. Asking again would cut that short. */
+    if (runner->is_pausing)
+        return true;
+    runner->is_pausing = !may_go_on(runner, leg->generation);
+    return !runner->is_pausing;
 }
 
 /* Succeeds also when the leg was cut short by a pause or a stop. */
 static hl_status run_leg(struct runner *runner)
 {
     hl_schedule leg = itinerary_next_leg(&runner->run->itinerary);
+    runner->is_pausing = false;
     hl_status status = hl_pattern_run(runner->run->pattern, &leg, on_visit, runner);
     progress_hide(&runner->progress);
     return status == HL_ERR_CANCELLED ? runner->visit_status : status;
