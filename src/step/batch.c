@@ -26,8 +26,13 @@ __attribute__((constructor)) static void tune(void)
     MIN_SHARED_KERNELS = TUNE("KE", 128);
 }
 
-/* The squares that one thread finds to need a result, before they join the batch's list. */
-struct listing {
+/*
+ * The parts that one chunk of a phase asks for. About a third are empty, and are left out. Whether
+ * a part is empty, or has a result, cannot be predicted, so lists are filtered without branches:
+ * every entry is written, and the count moves on only if it is wanted.
+ */
+struct parts {
+    struct quad keys[STORE_MAX_KEYS + 1];
     node_id ids[MAX_PARTS + 1];
     uint32_t places[MAX_PARTS + 1];
 };
@@ -52,46 +57,87 @@ INLINE void for_chunks(struct batch *batch, pool_task_fn *task, void *context, s
         task(context, begin, count - begin < chunk ? count : begin + chunk);
 }
 
+/* Put `key` at `count` in `parts` unless it is empty. Gives the new count. */
+INLINE size_t add_key(struct parts *parts, size_t count, struct quad key, size_t place)
+{
+    uint64_t halves[2];
+    memcpy(halves, &key, sizeof halves);
+    parts->keys[count] = key;
+    parts->places[count] = (uint32_t)place;
+    return count + ((halves[0] | halves[1]) != 0);
+}
+
+/* Add to the batch's lists: `count` of `parts` from its front, and `copies` from the back. */
+static void publish(struct batch *batch, const struct parts *parts, size_t count,
+                    const uint32_t *copies, size_t copy_count)
+{
+    uint64_t added = count | (uint64_t)copy_count << 32;
+    uint64_t start = atomic_load_explicit(&batch->listed, memory_order_relaxed);
+    if (batch->shared)
+        start = atomic_fetch_add_explicit(&batch->listed, added, memory_order_relaxed);
+    else
+        atomic_store_explicit(&batch->listed, start + added, memory_order_relaxed);
+    memcpy(batch->parts.ids + (uint32_t)start, parts->ids, count * sizeof *parts->ids);
+    memcpy(batch->parts.places + (uint32_t)start, parts->places, count * sizeof *parts->places);
+    memcpy(batch->copies + (start >> 32), copies, copy_count * sizeof *copies);
+}
+
 /*
- * Replace the ids in `count` slots from `first` by their squares' result words, and list the
- * squares that have none. Two threads may both list a square, which only repeats its work. Written
- * without branches, since whether a result is known cannot be predicted.
+ * Give the slots of `count` parts their result words, and list the parts that have none. Two
+ * threads may both list a part, which only repeats its work.
  */
-static void look_up_results(struct batch *batch, size_t first, size_t count)
+static void look_up_results(struct batch *batch, struct parts *parts, size_t count)
 {
     struct node *nodes = store_nodes(store_below(batch, 1));
     uint32_t *slots = batch->parts.slots;
-    struct listing listing;
+    uint32_t settled = batch->notes_reuse ? RESULT_REUSED : RESULT_FRESH;
+    size_t unsettled = 0;
+    for (size_t i = 0; i < count; i++) {
+        node_id id = parts->ids[i];
+        uint32_t place = parts->places[i];
+        uint32_t word = atomic_load_explicit(&nodes[id].result, memory_order_relaxed);
+        slots[place] = word;
+        parts->ids[unsettled] = id;
+        parts->places[unsettled] = place;
+        unsettled += word < settled;
+    }
+    if (unsettled == 0)
+        return;
+
+    uint32_t copies[MAX_PARTS + 1];
+    size_t copy_count = 0;
     size_t listed = 0;
-    _Atomic uint32_t unchanged;
-    for (uint32_t place = (uint32_t)first; place < first + count; place++) {
-        node_id id = slots[place];
+    for (size_t i = 0; i < unsettled; i++) {
+        node_id id = parts->ids[i];
+        uint32_t place = parts->places[i];
         uint32_t old = atomic_load_explicit(&nodes[id].result, memory_order_relaxed);
         uint32_t word = old | (-(uint32_t)result_is_known(old) & RESULT_REUSED) |
                         (-(uint32_t)(old == 0) & (place + 1));
-        _Atomic uint32_t *targets[2] = {&unchanged, &nodes[id].result};
-        atomic_store_explicit(targets[word != old], word, memory_order_relaxed);
+        atomic_store_explicit(&nodes[id].result, word, memory_order_relaxed);
         slots[place] = word;
-        listing.ids[listed] = id;
-        listing.places[listed] = place;
+        parts->ids[listed] = id;
+        parts->places[listed] = copies[copy_count] = place;
         listed += old == 0;
+        copy_count += old - 1 < RESULT_ID_MASK;
     }
-    if (listed == 0)
-        return;
-    size_t start = atomic_load_explicit(&batch->listed, memory_order_relaxed);
-    if (batch->shared)
-        start = atomic_fetch_add_explicit(&batch->listed, listed, memory_order_relaxed);
-    else
-        atomic_store_explicit(&batch->listed, start + listed, memory_order_relaxed);
-    memcpy(batch->parts.ids + start, listing.ids, listed * sizeof *listing.ids);
-    memcpy(batch->parts.places + start, listing.places, listed * sizeof *listing.places);
+    publish(batch, parts, listed, copies, copy_count);
 }
 
-/* The id in a slot whose result has arrived, there or in the slot that it names. */
+/* Intern the first `key_count` parts, and fill the slots of all `count`. */
+INLINE void settle_parts(struct batch *batch, struct parts *parts, size_t key_count, size_t count)
+{
+    store_intern(store_below(batch, 1), parts->keys, key_count, parts->ids, batch->shared);
+    if (batch->parts_full) {
+        look_up_results(batch, parts, count);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        batch->parts.slots[parts->places[i]] = parts->ids[i] | RESULT_FRESH;
+}
+
 INLINE node_id slot_id(const uint32_t *slots, size_t place)
 {
-    size_t places[2] = {slots[place] - 1, place};
-    return slots[places[result_is_known(slots[place])]] & RESULT_ID_MASK;
+    return slots[place] & RESULT_ID_MASK;
 }
 
 INLINE struct quad middle_of(struct quad nw, struct quad ne, struct quad sw, struct quad se)
@@ -115,38 +161,41 @@ static void open_chunk(void *context, size_t begin, size_t end)
     assert(begin < end);
     const struct node *squares = store_nodes(store_below(batch, 0));
     const struct node *quarters = store_nodes(store_below(batch, 1));
-    size_t count = end - begin;
     struct quad quads[OPEN_CHUNK];
-    struct quad keys[OPEN_CHUNK][5];
-    node_id ids[OPEN_CHUNK][5];
-
-    for (size_t i = 0; i < count; i++) {
-        quads[i] = squares[batch->squares.ids[begin + i]].quad;
+    for (size_t square = begin; square < end; square++) {
+        struct quad quad = quads[square - begin] = squares[batch->squares.ids[square]].quad;
 #pragma GCC unroll 4
         for (unsigned quadrant = 0; quadrant < 4; quadrant++)
-            __builtin_prefetch(&quarters[quads[i].child[quadrant]].quad.child[SE]);
+            __builtin_prefetch(&quarters[quad.child[quadrant]].quad.child[SW]);
+#pragma GCC unroll 9
+        for (size_t i = 0; i < 9; i++)
+            batch->nine[9 * square + i] = RESULT_FRESH;
     }
-    for (size_t i = 0; i < count; i++) {
-        struct quad nw = quarters[quads[i].child[NW]].quad;
-        struct quad ne = quarters[quads[i].child[NE]].quad;
-        struct quad sw = quarters[quads[i].child[SW]].quad;
-        struct quad se = quarters[quads[i].child[SE]].quad;
-        keys[i][0] = between_sides(nw, ne);
-        keys[i][1] = between_stacked(nw, sw);
-        keys[i][2] = middle_of(nw, ne, sw, se);
-        keys[i][3] = between_stacked(ne, se);
-        keys[i][4] = between_sides(sw, se);
+
+    struct parts parts;
+    size_t count = 0;
+    for (size_t square = begin; square < end; square++) {
+        const node_id *corners = quads[square - begin].child;
+        struct quad nw = quarters[corners[NW]].quad;
+        struct quad ne = quarters[corners[NE]].quad;
+        struct quad sw = quarters[corners[SW]].quad;
+        struct quad se = quarters[corners[SE]].quad;
+        count = add_key(&parts, count, between_sides(nw, ne), 9 * square + 1);
+        count = add_key(&parts, count, between_stacked(nw, sw), 9 * square + 3);
+        count = add_key(&parts, count, middle_of(nw, ne, sw, se), 9 * square + 4);
+        count = add_key(&parts, count, between_stacked(ne, se), 9 * square + 5);
+        count = add_key(&parts, count, between_sides(sw, se), 9 * square + 7);
     }
-    store_intern(store_below(batch, 1), keys, 5 * count, ids[0], batch->shared);
-    for (size_t i = 0; i < count; i++) {
-        const node_id *corner = quads[i].child;
-        const node_id nine[9] = {corner[NW], ids[i][0], corner[NE], /* */
-                                 ids[i][1],  ids[i][2], ids[i][3],  /* */
-                                 corner[SW], ids[i][4], corner[SE]};
-        memcpy(&batch->nine[9 * (begin + i)], nine, sizeof nine);
+    size_t key_count = count;
+    for (size_t square = begin; square < end; square++) {
+#pragma GCC unroll 4
+        for (unsigned quadrant = 0; quadrant < 4; quadrant++) {
+            parts.ids[count] = quads[square - begin].child[quadrant];
+            parts.places[count] = (uint32_t)(9 * square) + quadrant / 2 * 6 + quadrant % 2 * 2;
+            count += parts.ids[count] != 0;
+        }
     }
-    if (batch->parts_full)
-        look_up_results(batch, 9 * begin, 9 * count);
+    settle_parts(batch, &parts, key_count, count);
 }
 
 void batch_open(struct batch *batch)
@@ -171,13 +220,19 @@ INLINE void group_results(const struct batch *batch, size_t square, struct quad 
 static void regroup_chunk(void *context, size_t begin, size_t end)
 {
     struct batch *batch = context;
-    struct quad keys[REGROUP_CHUNK][4];
-    for (size_t square = begin; square < end; square++)
-        group_results(batch, square, keys[square - begin]);
-    store_intern(store_below(batch, 1), keys, 4 * (end - begin), &batch->four[4 * begin],
-                 batch->shared);
-    if (batch->parts_full)
-        look_up_results(batch, 4 * begin, 4 * (end - begin));
+    assert(begin < end);
+    struct parts parts;
+    size_t count = 0;
+    for (size_t square = begin; square < end; square++) {
+        struct quad groups[4];
+        group_results(batch, square, groups);
+#pragma GCC unroll 4
+        for (unsigned quadrant = 0; quadrant < 4; quadrant++) {
+            batch->four[4 * square + quadrant] = RESULT_FRESH;
+            count = add_key(&parts, count, groups[quadrant], 4 * square + quadrant);
+        }
+    }
+    settle_parts(batch, &parts, count, count);
 }
 
 void batch_regroup(struct batch *batch)

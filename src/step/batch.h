@@ -44,11 +44,13 @@ struct batch {
     /* Above KERNEL_LEVEL. */
     uint32_t *nine, *four; /* Slots, for each square. */
     struct wanted parts;   /* Room for nine for each square. */
+    uint32_t *copies;      /* Likewise: the slots that name another slot. */
 
     /* For the phase under way. */
-    bool parts_full; /* If not, the slots just get the parts' ids, and nothing is listed. */
-    bool shared;     /* Whether several threads are at work. */
-    atomic_size_t listed;
+    bool parts_full;         /* If not, the slots just get the parts' ids, and nothing is listed. */
+    bool shared;             /* Whether several threads are at work. */
+    bool notes_reuse;        /* Whether to tell the collector which results are reused. */
+    _Atomic uint64_t listed; /* The number of parts, and above bit 32 the number of copies. */
 };
 
 /* Each needs room in the store that it adds to, for as many items a square as its comment says. */

@@ -16,9 +16,8 @@
 #include <string.h>
 
 enum {
-    SCRATCH_WORDS =
-        9 + 4 + 2 * 9, /* For each square: its slots, and its parts with their places. */
-    MAX_BATCH = 2048,
+    SCRATCH_WORDS = 9 + 4 + 3 * 9, /* For each square: slots, parts, their places, and copies. */
+    MAX_BATCH = 8192,
     MIN_BATCH = 128,
     BUDGET_BYTES_PER_BATCHED_SQUARE = 128 << 10,
     SQUARES_PER_POLL = 2048,
@@ -118,31 +117,33 @@ static uint64_t short_step_key(const struct hashlife *hashlife, unsigned level)
     return count << 1 | hashlife->odd;
 }
 
-/* What a batch does itself for full results, for `count` slots. */
-static void look_up_short_results(struct hashlife *hashlife, struct batch *batch, size_t count)
+/* What a batch does itself for full results, for `count` slots. Gives the number of copies. */
+static size_t look_up_short_results(struct hashlife *hashlife, struct batch *batch, size_t count)
 {
     struct map *cache = &hashlife->tree->short_results;
     struct wanted *parts = &batch->parts;
     unsigned level = batch->level - 1;
     uint64_t step = short_step_key(hashlife, level);
     for (uint32_t place = 0; place < count; place++) {
-        if (parts->slots[place] != 0)
-            map_prefetch(cache, tree_key(level, parts->slots[place], step));
+        if (parts->slots[place] != RESULT_FRESH)
+            map_prefetch(cache, tree_key(level, parts->slots[place] & RESULT_ID_MASK, step));
     }
+    size_t copy_count = 0;
     for (uint32_t place = 0; place < count; place++) {
-        node_id id = parts->slots[place];
-        if (id == 0) {
-            parts->slots[place] = RESULT_FRESH;
+        node_id id = parts->slots[place] & RESULT_ID_MASK;
+        if (id == 0)
             continue;
-        }
         uint64_t *word = map_claim(cache, tree_key(level, id, step));
         if (*word == 0) {
             *word = place + 1;
             parts->ids[parts->count] = id;
             parts->places[parts->count++] = place;
+        } else if (!result_is_known((uint32_t)*word)) {
+            batch->copies[copy_count++] = place;
         }
         parts->slots[place] = (uint32_t)*word;
     }
+    return copy_count;
 }
 
 /* Entries that a collection has dropped since they were listed are put back if there is room. */
@@ -230,11 +231,16 @@ static inline hl_status advance_half(struct hashlife *hashlife, struct frame *fr
     batch->parts_full = full;
     frame->slots.count = slot_count;
     atomic_store_explicit(&batch->listed, 0, memory_order_relaxed);
+    const struct memory *memory = &hashlife->tree->forest->memory;
+    batch->notes_reuse = memory->peak_bytes > memory->limit_bytes / 4;
     half.phase(batch);
-    batch->parts.count = atomic_load_explicit(&batch->listed, memory_order_relaxed);
-    if (!full)
-        look_up_short_results(hashlife, batch, slot_count);
-    return advance_parts(hashlife, frame, weight);
+    uint64_t listed = atomic_load_explicit(&batch->listed, memory_order_relaxed);
+    batch->parts.count = (uint32_t)listed;
+    size_t copy_count = full ? listed >> 32 : look_up_short_results(hashlife, batch, slot_count);
+    TRY(advance_parts(hashlife, frame, weight));
+    for (size_t i = 0; i < copy_count; i++)
+        slots[batch->copies[i]] = slots[slots[batch->copies[i]] - 1];
+    return HL_OK;
 }
 
 static hl_status run_phases(struct hashlife *hashlife, struct frame *frame)
@@ -284,6 +290,7 @@ static hl_status advance_batch(struct hashlife *hashlife, struct frame *frame)
     batch->four = batch->nine + 9 * count;
     batch->parts.ids = batch->four + 4 * count;
     batch->parts.places = batch->parts.ids + 9 * count;
+    batch->copies = batch->parts.places + 9 * count;
     frame->share = 0;
     frame->slots = (struct root_list){batch->level - 2, true, NULL, 0, tree->root_lists};
     frame->parts = (struct root_list){batch->level - 1, false, NULL, 0, &frame->slots};

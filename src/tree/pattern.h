@@ -14,7 +14,7 @@ struct pattern {
     struct rule rule;
     struct grid grid;
     mpz_t generation;
-    bool positioned;         /* Whether the position was stated or run to, not a format's default. */
+    bool positioned; /* Whether the position was stated or run to, not a format's default. */
     char *notes[NOTE_KINDS]; /* From malloc(), or NULL. */
 };
 

@@ -33,7 +33,7 @@ enum {
  */
 struct bucket {
     alignas(64) _Atomic uint64_t control[2];
-    node_id ids[BUCKET_SLOTS];
+    _Atomic node_id ids[BUCKET_SLOTS];
 };
 
 #define CONTROL_ONE_MORE (UINT64_C(1) << 32)
@@ -148,13 +148,19 @@ INLINE unsigned match_tags(struct control_words control, uint8_t tag)
 #endif
 }
 
+/* The id in the first of `slots`, a set of bits. */
+INLINE node_id id_at(const struct bucket *bucket, unsigned slots)
+{
+    return atomic_load_explicit(&bucket->ids[(unsigned)__builtin_ctz(slots)], memory_order_acquire);
+}
+
 /* Fill the next free slot. Storing the count also unlocks the bucket. */
 INLINE void append(struct bucket *bucket, struct control_words control, uint8_t tag, node_id id)
 {
     unsigned slot = slots_used(control);
     uint64_t placed = (uint64_t)tag << slot % 8 * 8;
     uint64_t in_low = slot < 8 ? placed : 0;
-    bucket->ids[slot] = id;
+    atomic_store_explicit(&bucket->ids[slot], id, memory_order_release);
     atomic_store_explicit(&bucket->control[0], control.low | in_low, memory_order_release);
     atomic_store_explicit(&bucket->control[1],
                           (control.high | (placed ^ in_low)) + CONTROL_ONE_MORE,
@@ -190,15 +196,15 @@ INLINE node_id take_id(struct table table, struct id_range *range, size_t wanted
     return range->next++;
 }
 
-INLINE node_id find_or_add(struct table table, const char *key, uint64_t hash,
+INLINE node_id find_or_add(struct table table, const char *key, struct bucket *bucket, uint8_t tag,
                            struct id_range *range, size_t wanted)
 {
     if (holds(table, 0, key))
         return 0;
-    for (struct bucket *bucket = home_of(table, hash);;) {
+    for (;;) {
         struct control_words control = read_control(bucket);
-        for (unsigned found = match_tags(control, tag_of(hash)); found; found &= found - 1) {
-            node_id id = bucket->ids[__builtin_ctz(found)];
+        for (unsigned found = match_tags(control, tag); found; found &= found - 1) {
+            node_id id = id_at(bucket, found);
             if (holds(table, id, key))
                 return id;
         }
@@ -208,35 +214,34 @@ INLINE node_id find_or_add(struct table table, const char *key, uint64_t hash,
             node_id id = take_id(table, range, wanted);
             memcpy(item_of(table, id), key, table.key_bytes);
             memset(item_of(table, id) + table.key_bytes, 0, table.item_bytes - table.key_bytes);
-            append(bucket, control, tag_of(hash), id);
+            append(bucket, control, tag, id);
             return id;
         }
     }
 }
 
-/* The first id in the home bucket with the right tag, or 0. Has no branch to mispredict. */
-INLINE node_id likely_id(struct table table, uint64_t hash)
+/* The first id with the right tag; failing that the last slot's, which is usually 0. No branch. */
+INLINE node_id likely_id(const struct bucket *home, uint8_t tag)
 {
-    static const node_id none = 0;
-    const struct bucket *bucket = home_of(table, hash);
-    unsigned found = match_tags(read_control(bucket), tag_of(hash));
-    const node_id *places[2] = {&none, &bucket->ids[__builtin_ctz(found | 1U << BUCKET_SLOTS)]};
-    return *places[found != 0];
+    return id_at(home, match_tags(read_control(home), tag) | 1U << (BUCKET_SLOTS - 1));
 }
 
 INLINE void intern(struct table table, const char *keys, size_t count, node_id *ids)
 {
-    uint64_t hashes[STORE_MAX_KEYS];
+    struct bucket *homes[STORE_MAX_KEYS];
+    uint8_t tags[STORE_MAX_KEYS];
     uint16_t misses[STORE_MAX_KEYS + 1];
     size_t miss_count = 0;
     for (size_t i = 0; i < count; i++) {
-        hashes[i] = hash_bytes(keys + i * table.key_bytes, table.key_bytes);
-        __builtin_prefetch(home_of(table, hashes[i]));
+        uint64_t hash = hash_bytes(keys + i * table.key_bytes, table.key_bytes);
+        homes[i] = home_of(table, hash);
+        tags[i] = tag_of(hash);
+        __builtin_prefetch(homes[i]);
     }
     for (size_t i = 0; i < count; i++) {
-        ids[i] = likely_id(table, hashes[i]);
-        __builtin_prefetch(item_of(table, ids[i]));
-        __builtin_prefetch(item_of(table, ids[i]) + table.item_bytes - 1);
+        node_id id = ids[i] = likely_id(homes[i], tags[i]);
+        __builtin_prefetch(item_of(table, id));
+        __builtin_prefetch(item_of(table, id) + table.item_bytes - 1);
     }
     for (size_t i = 0; i < count; i++) {
         misses[miss_count] = (uint16_t)i;
@@ -245,8 +250,8 @@ INLINE void intern(struct table table, const char *keys, size_t count, node_id *
     struct id_range range = {0};
     for (size_t miss = 0; miss < miss_count; miss++) {
         size_t i = misses[miss];
-        ids[i] =
-            find_or_add(table, keys + i * table.key_bytes, hashes[i], &range, miss_count - miss);
+        ids[i] = find_or_add(table, keys + i * table.key_bytes, homes[i], tags[i], &range,
+                             miss_count - miss);
     }
     for (; range.next < range.end; range.next++)
         memset(item_of(table, range.next), 0, table.item_bytes);
@@ -262,11 +267,16 @@ __attribute__((flatten)) void store_intern(struct store *store, const void *keys
         WITH_TABLE(store, false, intern(table, keys, count, ids));
 }
 
+INLINE node_id intern_one(struct table table, const char *key)
+{
+    uint64_t hash = hash_bytes(key, table.key_bytes);
+    return find_or_add(table, key, home_of(table, hash), tag_of(hash), NULL, 1);
+}
+
 __attribute__((flatten)) node_id store_intern_one(struct store *store, const void *key)
 {
     node_id id;
-    WITH_TABLE(store, false,
-               id = find_or_add(table, key, hash_bytes(key, table.key_bytes), NULL, 1));
+    WITH_TABLE(store, false, id = intern_one(table, key));
     return id;
 }
 
