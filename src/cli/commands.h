@@ -13,6 +13,7 @@ int plot_command(int argc, char **argv);
 int view_command(int argc, char **argv);
 int soup_command(int argc, char **argv);
 int compose_command(int argc, char **argv);
+int analyze_command(int argc, char **argv);
 int patterns_command(int argc, char **argv);
 
 #endif

@@ -21,6 +21,7 @@ static const struct command {
     {"view", view_command, "Watch a pattern in the terminal"},
     {"soup", soup_command, "Make a random field of cells"},
     {"compose", compose_command, "Build a pattern from pieces"},
+    {"analyze", analyze_command, "Prove what becomes of patterns, and how fast they grow"},
     {"patterns", patterns_command, "List the built-in patterns"},
     {0},
 };

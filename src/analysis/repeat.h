@@ -1,0 +1,12 @@
+/* The search for a certificate that the whole state repeats, on any grid. */
+#ifndef HL_ANALYSIS_REPEAT_H
+#define HL_ANALYSIS_REPEAT_H
+
+#include "analysis/certificate.h"
+#include "analysis/timeline.h"
+
+/* Guess one from the present on, trying periods up to about `most_root` squared. May collect. */
+hl_status guess_repeat(struct timeline *timeline, int64_t most_root,
+                       struct certificate *certificate, bool *found);
+
+#endif

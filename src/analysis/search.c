@@ -1,0 +1,180 @@
+#include "analysis/search.h"
+
+#include "analysis/check.h"
+#include "analysis/fate.h"
+#include "analysis/repeat.h"
+#include "analysis/survey.h"
+#include "base/clock.h"
+#include "base/hash.h"
+
+#include <math.h>
+
+/* Times are given by their logarithms, in octaves. */
+enum {
+    FIRST_OCTAVE = 6,
+    OCTAVES_PER_LOOK = 2,
+    LAST_MESH_OCTAVE = MESH_TIME_BITS - 2,
+    HORIZON_OCTAVES = 128, /* Beyond the time that light takes to cross the pattern. */
+    OCTAVES_PER_LATE_LOOK = 16,
+    SAMPLES_PER_OCTAVE = 2,
+    SAMPLE_BITS = 4,
+    MOST_ROOT = 1 << 16,
+};
+
+/* Of the time that is left, so that one hopeless look cannot starve the rest. */
+static const double GUESSING_SHARE = 0.5;
+
+struct search {
+    struct timeline *timeline;
+    struct certificate *certificate;
+    struct trail *trail;
+    bool found;
+    unsigned octave;
+    mpz_t time;
+    struct box box;
+    /* Now, and the most at any earlier look. */
+    mpz_t size, most_size, population, most_population;
+};
+
+/* Irregular, so that no sawtooth keeps step, but with few bits, so that the engine shares work. */
+static hl_status sample_octave(struct search *search, unsigned octave)
+{
+    struct trail *trail = search->trail;
+    for (unsigned i = 0; i < SAMPLES_PER_OCTAVE; i++) {
+        unsigned serial = octave * SAMPLES_PER_OCTAVE + i;
+        uint64_t chance = hash_bytes(&serial, sizeof serial) % (1 << SAMPLE_BITS);
+        mpz_set_ui(search->time, ((SAMPLES_PER_OCTAVE + i) << SAMPLE_BITS) + chance);
+        mpz_mul_2exp(search->time, search->time, octave);
+        mpz_fdiv_q_ui(search->time, search->time, SAMPLES_PER_OCTAVE << SAMPLE_BITS);
+        TRY(timeline_seek(search->timeline, search->time));
+        TRY(cells_population(&search->timeline->now.cells, search->population));
+        mpz_set(trail->time, search->time);
+        mpz_set(trail->population, search->population);
+        samples_add(&trail->samples, trail->time, trail->population);
+    }
+    return HL_OK;
+}
+
+static hl_status measure(struct search *search)
+{
+    const struct cells *cells = &search->timeline->now.cells;
+    struct box *box = &search->box;
+    TRY(cells_population(cells, search->population));
+    TRY(cells_bounds(cells, box));
+    mpz_add(search->size, box->max[AXIS_X], box->max[AXIS_Y]);
+    mpz_sub(search->size, search->size, box->min[AXIS_X]);
+    mpz_sub(search->size, search->size, box->min[AXIS_Y]);
+    return HL_OK;
+}
+
+/* Whether `now` is well above `*most`, which it then raises. */
+static bool sets_record(const mpz_t now, mpz_t most)
+{
+    mpz_t bar;
+    mpz_init(bar);
+    mpz_fdiv_q_2exp(bar, most, 1);
+    mpz_add(bar, bar, most);
+    bool well_above = mpz_sgn(now) > 0 && mpz_cmp(now, bar) > 0;
+    if (mpz_cmp(now, most) > 0)
+        mpz_set(most, now);
+    mpz_clear(bar);
+    return well_above;
+}
+
+static hl_status submit(struct search *search)
+{
+    hl_status status = check_certificate(search->timeline, search->certificate);
+    search->found = status == HL_OK;
+    return status == HL_ERR_INPUT ? HL_OK : status;
+}
+
+static hl_status try_repeat(struct search *search)
+{
+    /* On a finite grid a step's cost may follow its length. Elsewhere it is the steps that cost. */
+    double root = exp2(search->octave / 2.0 - 1);
+    if (!grid_is_finite(&search->timeline->now.grid))
+        root = fmin(root, exp2(search->octave / 3.0 + 1));
+    if (search->octave > LAST_MESH_OCTAVE)
+        root = 128;
+    bool guessed;
+    TRY(guess_repeat(search->timeline, (int64_t)fmin(root, MOST_ROOT), search->certificate,
+                     &guessed));
+    return guessed ? submit(search) : HL_OK;
+}
+
+/* The earlier T is, the less it costs to derive the fate. The larger K is, the less is claimed. */
+static hl_status try_mesh(struct search *search)
+{
+    struct certificate *certificate = search->certificate;
+    struct mesh *mesh = &certificate->mesh;
+    int64_t seen = INT64_C(1) << search->octave;
+    bool guessed;
+    TRY(guess_mesh(search->timeline, seen, certificate, &guessed));
+    int64_t period = mpz_get_si(certificate->period);
+    for (int64_t time = 1; guessed && !search->found && time <= 2 * seen; time *= 2) {
+        mpz_set_si(certificate->time, time);
+        mesh->threshold = (time + 2 * period) / (3 * period) - mesh->slope;
+        TRY(submit(search));
+    }
+    return HL_OK;
+}
+
+static hl_status guess(struct search *search)
+{
+    const struct grid *grid = &search->timeline->now.grid;
+    TRY(measure(search));
+    bool spreads = sets_record(search->size, search->most_size);
+    bool swells = sets_record(search->population, search->most_population);
+    if (grid_is_finite(grid) || (!spreads && !swells))
+        return try_repeat(search);
+    if (spreads && grid->kind == GRID_INFINITE && search->octave <= LAST_MESH_OCTAVE)
+        return try_mesh(search);
+    return HL_OK;
+}
+
+static hl_status look(struct search *search)
+{
+    struct control *control = search->timeline->control;
+    mpz_ui_pow_ui(search->time, 2, search->octave);
+    TRY(timeline_seek(search->timeline, search->time));
+    timeline_mark(search->timeline);
+
+    double deadline = control->deadline;
+    control->deadline -= (1 - GUESSING_SHARE) * fmax(0, deadline - clock_seconds());
+    hl_status status = guess(search);
+    control->deadline = deadline;
+    return is_limit(search->timeline, status) ? HL_OK : status;
+}
+
+static hl_status run_search(struct search *search)
+{
+    TRY(measure(search));
+    mpz_set(search->trail->population, search->population);
+    mpz_set(search->most_population, search->population);
+    mpz_set(search->most_size, search->size);
+    size_t horizon = mpz_sizeinbase(search->size, 2) + HORIZON_OCTAVES;
+    for (search->octave = FIRST_OCTAVE; search->octave < horizon; search->octave++) {
+        bool is_late = search->octave > LAST_MESH_OCTAVE;
+        if (search->octave % (is_late ? OCTAVES_PER_LATE_LOOK : OCTAVES_PER_LOOK) == 0)
+            TRY(look(search));
+        if (search->found)
+            break;
+        TRY(sample_octave(search, search->octave));
+    }
+    return HL_OK;
+}
+
+hl_status search_certificate(struct timeline *timeline, struct certificate *certificate,
+                             struct trail *trail, bool *found)
+{
+    struct search search = {.timeline = timeline, .certificate = certificate, .trail = trail};
+    mpz_inits(search.time, search.size, search.most_size, search.population, search.most_population,
+              NULL);
+    box_init(&search.box);
+    hl_status status = run_search(&search);
+    *found = search.found;
+    box_destroy(&search.box);
+    mpz_clears(search.time, search.size, search.most_size, search.population,
+               search.most_population, NULL);
+    return status;
+}

@@ -1,0 +1,106 @@
+#include "analysis/timeline.h"
+
+static hl_status centre(struct cells *cells)
+{
+    struct box box;
+    box_init(&box);
+    hl_status status = cells_bounds(cells, &box);
+    for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++) {
+        mpz_add(box.min[axis], box.min[axis], box.max[axis]);
+        mpz_fdiv_q_2exp(box.min[axis], box.min[axis], 1);
+        mpz_neg(box.min[axis], box.min[axis]);
+    }
+    if (status == HL_OK)
+        status = cells_shift(cells, box.min[AXIS_X], box.min[AXIS_Y]);
+    box_destroy(&box);
+    return status;
+}
+
+hl_status timeline_open(struct timeline *timeline, const struct pattern *source,
+                        struct control *control)
+{
+    *timeline = (struct timeline){.source = source, .control = control};
+    mpz_init(timeline->time);
+    hl_status status = pattern_init_copy(&timeline->now, source);
+    if (status == HL_OK && source->grid.kind == GRID_INFINITE)
+        status = centre(&timeline->now.cells);
+    for (size_t i = 0; i < TIMELINE_BOOKMARKS; i++) {
+        mpz_init(timeline->bookmarks[i].time);
+        cells_open_copy(&timeline->bookmarks[i].cells, &timeline->now.cells);
+    }
+    return status == HL_OK ? stepper_new(&timeline->now, control, &timeline->stepper) : status;
+}
+
+void timeline_close(struct timeline *timeline)
+{
+    stepper_free(timeline->stepper);
+    for (size_t i = 0; i < TIMELINE_BOOKMARKS; i++) {
+        mpz_clear(timeline->bookmarks[i].time);
+        cells_close(&timeline->bookmarks[i].cells);
+    }
+    pattern_destroy(&timeline->now);
+    mpz_clear(timeline->time);
+}
+
+static const struct bookmark *latest_bookmark(const struct timeline *timeline, const mpz_t time)
+{
+    const struct bookmark *best = &timeline->bookmarks[0];
+    for (size_t i = 1; i < TIMELINE_BOOKMARKS; i++) {
+        const struct bookmark *mark = &timeline->bookmarks[i];
+        if (mpz_cmp(mark->time, time) <= 0 && mpz_cmp(mark->time, best->time) > 0)
+            best = mark;
+    }
+    return best;
+}
+
+static void restore(struct timeline *timeline, const struct bookmark *mark)
+{
+    /* The stepper of a bounded grid keeps state of its own. */
+    if (timeline->now.grid.kind != GRID_INFINITE) {
+        stepper_free(timeline->stepper);
+        timeline->stepper = NULL;
+    }
+    cells_assign(&timeline->now.cells, &mark->cells);
+    mpz_set(timeline->time, mark->time);
+    mpz_add(timeline->now.generation, timeline->source->generation, mark->time);
+}
+
+hl_status timeline_seek(struct timeline *timeline, const mpz_t time)
+{
+    const struct bookmark *mark = latest_bookmark(timeline, time);
+    if (mpz_cmp(timeline->time, time) > 0 || mpz_cmp(timeline->time, mark->time) < 0)
+        restore(timeline, mark);
+    if (!timeline->stepper)
+        TRY(stepper_new(&timeline->now, timeline->control, &timeline->stepper));
+    mpz_t step;
+    mpz_init(step);
+    mpz_sub(step, time, timeline->time);
+    hl_status status = stepper_advance(timeline->stepper, step);
+    mpz_sub(timeline->time, timeline->now.generation, timeline->source->generation);
+    mpz_clear(step);
+    return status;
+}
+
+hl_status timeline_seek_to(struct timeline *timeline, int64_t time)
+{
+    mpz_t wide;
+    mpz_init_set_si(wide, time);
+    hl_status status = timeline_seek(timeline, wide);
+    mpz_clear(wide);
+    return status;
+}
+
+void timeline_mark(struct timeline *timeline)
+{
+    if (mpz_cmp(latest_bookmark(timeline, timeline->time)->time, timeline->time) == 0)
+        return;
+    struct bookmark *mark =
+        &timeline->bookmarks[1 + timeline->marks_made++ % (TIMELINE_BOOKMARKS - 1)];
+    cells_assign(&mark->cells, &timeline->now.cells);
+    mpz_set(mark->time, timeline->time);
+}
+
+hl_status timeline_poll(const struct timeline *timeline)
+{
+    return control_poll(timeline->control, timeline->now.forest, timeline->time, 0);
+}

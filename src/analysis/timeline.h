@@ -1,0 +1,59 @@
+/*
+ * A pattern's future, visited in any order. Time counts generations from the pattern's own. On the
+ * infinite plane the pattern is first moved so that the middle of its box is at (0, 0).
+ *
+ * Whoever moves it, a timeline only ever holds true states, so the checker can share one with the
+ * search. Every function here that returns a status may collect.
+ */
+#ifndef HL_ANALYSIS_TIMELINE_H
+#define HL_ANALYSIS_TIMELINE_H
+
+#include "step/stepper.h"
+
+enum {
+    TIMELINE_BOOKMARKS = 4,
+};
+
+struct bookmark {
+    struct cells cells;
+    mpz_t time;
+};
+
+struct timeline {
+    const struct pattern *source;
+    struct control *control;
+    struct pattern now;
+    struct stepper *stepper;
+    mpz_t time; /* Of `now`. */
+    /* The first is the start. The others are replaced in turn. */
+    struct bookmark bookmarks[TIMELINE_BOOKMARKS];
+    size_t marks_made;
+};
+
+/* `source` must outlive it. Close it even after a failure. */
+hl_status timeline_open(struct timeline *timeline, const struct pattern *source,
+                        struct control *control);
+void timeline_close(struct timeline *timeline);
+
+/* Go to `time`, from the latest known state before it. A failure leaves it at some other time. */
+hl_status timeline_seek(struct timeline *timeline, const mpz_t time);
+hl_status timeline_seek_to(struct timeline *timeline, int64_t time);
+
+/* Keep the present state, so that a later seek can start from it. */
+void timeline_mark(struct timeline *timeline);
+
+/* HL_ERR_CANCELLED if the work should stop. Never collects. */
+hl_status timeline_poll(const struct timeline *timeline);
+
+/* A state can only recur after a multiple of this: 2 if the rule alternates, and otherwise 1. */
+static inline unsigned timeline_beat(const struct timeline *timeline)
+{
+    return rule_alternates(&timeline->now.rule) ? 2 : 1;
+}
+
+static inline struct failure *timeline_failure(const struct timeline *timeline)
+{
+    return &timeline->now.forest->failure;
+}
+
+#endif

@@ -1,0 +1,203 @@
+/*
+ * The farthest cell in any direction lies at a corner, which gives that corner's velocity. Then
+ * comparing the state with the one a period earlier, moved with the corner, cancels all that ends
+ * there. What is left has only other corners, including those that were hidden inside streams.
+ * When nothing is left, all have been found.
+ */
+#include "analysis/survey.h"
+
+#include "analysis/recurrence.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    DIRECTIONS = 8,
+    MAX_DENOMINATOR = 1 << 16,
+    /* A fraction is believed if it fits this many times better than chance would have it. */
+    CONFIDENCE = 32,
+};
+
+/* In radians. No stream is at right angles to this, or to its turns by an eighth. */
+static const double FIRST_DIRECTION = 0.37;
+
+/* ---- The farthest cell ---- */
+
+struct probe {
+    const struct tree *tree;
+    double dx, dy;
+    double reach; /* Of the best so far. */
+    struct point best;
+};
+
+/* To the nearest leaf. Each square is entered only if it could beat the best. */
+static void probe_square(struct probe *probe, struct square square, struct point corner)
+{
+    int64_t half = INT64_C(1) << (square.level - 1);
+    struct point middle = {corner.x + half, corner.y + half};
+    double reach = probe->dx * (double)middle.x + probe->dy * (double)middle.y +
+                   (fabs(probe->dx) + fabs(probe->dy)) * (double)(half - LEAF_SIDE / 2);
+    if (square.id == 0 || reach <= probe->reach)
+        return;
+    if (square.level == LEAF_LEVEL) {
+        probe->reach = reach;
+        probe->best = middle;
+        return;
+    }
+    struct quad quad = tree_quad(probe->tree, square.level, square.id);
+    unsigned first = (probe->dx > 0) + 2U * (probe->dy > 0);
+    unsigned swap = fabs(probe->dx) > fabs(probe->dy) ? 3 : 0;
+    const unsigned order[4] = {first, first ^ 1 ^ swap, first ^ 2 ^ swap, first ^ 3};
+    for (size_t i = 0; i < 4; i++)
+        probe_square(
+            probe, (struct square){quad.child[order[i]], square.level - 1},
+            (struct point){corner.x + order[i] % 2 * half, corner.y + order[i] / 2 * half});
+}
+
+static struct point farthest_cell(const struct cells *cells, double angle)
+{
+    struct probe probe = {cells->tree, cos(angle), sin(angle), -INFINITY, {0, 0}};
+    int64_t half = INT64_C(1) << (cells->root.level - 1);
+    probe_square(&probe, cells->root, (struct point){-half, 1 - half});
+    return probe.best;
+}
+
+/* ---- Its velocity ---- */
+
+/* By chance, a fraction with denominator q misses by about time / q^2 cells. */
+static bool guess_velocity(struct survey *survey, struct point cell, struct velocity *velocity)
+{
+    double time = (double)survey->time;
+    double best = time / CONFIDENCE;
+    double blur = 0;
+    for (int64_t q = 1; q <= MAX_DENOMINATOR && (double)(q * q * LEAF_SIDE) < best; q++) {
+        double x = (double)cell.x * (double)q / time;
+        double y = (double)cell.y * (double)q / time;
+        double miss = fmax(fabs(x - round(x)), fabs(y - round(y))) * time / (double)q + LEAF_SIDE;
+        if (miss * (double)(q * q) < best && fmax(fabs(round(x)), fabs(round(y))) <= (double)q) {
+            best = miss * (double)(q * q);
+            blur = miss;
+            *velocity = (struct velocity){llround(x), llround(y), q};
+        }
+    }
+    survey->blur = fmax(survey->blur, blur);
+    return blur > 0;
+}
+
+/* ---- Its period ---- */
+
+hl_status open_window(struct survey *survey, const struct cells *cells, struct point centre,
+                      int64_t radius)
+{
+    struct box box;
+    box_init(&box);
+    box_set(&box, centre.x - radius, centre.y - radius, centre.x + radius, centre.y + radius);
+    cells_assign(&survey->window, cells);
+    hl_status status = cells_crop(&survey->window, &box);
+    box_destroy(&box);
+    return status;
+}
+
+struct escort {
+    struct survey *survey;
+    struct velocity velocity;
+    int64_t radius;
+};
+
+static hl_status view_corner(struct timeline *timeline, void *context, uint64_t *hash)
+{
+    const struct escort *escort = context;
+    struct point centre = displacement_of(escort->velocity, mpz_get_si(timeline->time));
+    TRY(open_window(escort->survey, &timeline->now.cells, centre, escort->radius));
+    TRY(cells_shift_by(&escort->survey->window, -centre.x, -centre.y));
+    return cells_digest(&escort->survey->window, hash);
+}
+
+static bool is_listed(const struct survey *survey, struct velocity velocity)
+{
+    for (size_t i = 0; i < survey->count; i++) {
+        const struct velocity *listed = &survey->velocities[i];
+        if (listed->x == velocity.x && listed->y == velocity.y &&
+            listed->denominator == velocity.denominator)
+            return true;
+    }
+    return false;
+}
+
+hl_status add_vertex(struct survey *survey, struct velocity velocity)
+{
+    double time = (double)survey->time;
+    double longest = fmin(time / CONFIDENCE, ldexp(1, MESH_PERIOD_BITS) - 1);
+    wide unit = survey->period / greatest_divisor(survey->period, velocity.denominator) *
+                velocity.denominator;
+    bool is_new = !is_listed(survey, velocity);
+    survey->abandoned |= (double)unit > longest || (is_new && survey->count == MAX_VELOCITIES);
+    if (survey->abandoned)
+        return HL_OK;
+    if (is_new)
+        survey->velocities[survey->count++] = velocity;
+
+    /* Wide enough for the corner's parts, and yet an ever smaller share of the pattern. */
+    double blur = fmax(survey->blur, (double)unit);
+    double radius = 2 * blur + sqrt(blur * time) / 16 / (double)velocity.denominator;
+    double root = fmin(sqrt(longest / (double)unit), pow(time, 0.25));
+    struct escort escort = {survey, velocity, (int64_t)radius};
+    struct recurrence recurrence = {view_corner, &escort, (int64_t)unit, (int64_t)root};
+    int64_t period;
+    TRY(timeline_seek_to(survey->timeline, survey->time));
+    TRY(find_recurrence(survey->timeline, &recurrence, &period));
+    survey->abandoned = period == 0 || (double)period > longest;
+    survey->period = survey->abandoned ? survey->period : period;
+    return HL_OK;
+}
+
+/* ---- All of them ---- */
+
+/* Leave in the first layer what no known velocity cancels. */
+static hl_status cancel_known(struct survey *survey)
+{
+    struct cells *layers = survey->layers;
+    for (size_t i = 0; i <= survey->count; i++) {
+        TRY(timeline_seek_to(survey->timeline, survey->time + (int64_t)i * survey->period));
+        cells_assign(&layers[i], &survey->timeline->now.cells);
+    }
+    for (size_t done = 0; done < survey->count; done++) {
+        struct point move = displacement_of(survey->velocities[done], survey->period);
+        for (size_t i = 0; i + done < survey->count; i++) {
+            TRY(timeline_poll(survey->timeline));
+            TRY(cells_shift_by(&layers[i], move.x, move.y));
+            TRY(cells_combine(&layers[i], HL_MISMATCH, &layers[i + 1]));
+        }
+        cells_erase(&layers[survey->count - done]);
+    }
+    return HL_OK;
+}
+
+static hl_status add_outermost(struct survey *survey)
+{
+    struct velocity found[DIRECTIONS];
+    for (size_t i = 0; i < DIRECTIONS && !survey->abandoned; i++) {
+        double angle = FIRST_DIRECTION + 2 * M_PI * (double)i / DIRECTIONS;
+        struct point cell = farthest_cell(&survey->layers[0], angle);
+        survey->abandoned = !guess_velocity(survey, cell, &found[i]);
+    }
+    for (size_t i = 0; i < DIRECTIONS && !survey->abandoned; i++) {
+        if (i == 0 || memcmp(&found[i], &found[i - 1], sizeof *found) != 0)
+            TRY(add_vertex(survey, found[i]));
+    }
+    return HL_OK;
+}
+
+hl_status find_vertices(struct survey *survey)
+{
+    while (!survey->abandoned) {
+        size_t count = survey->count;
+        int64_t period = survey->period;
+        TRY(cancel_known(survey));
+        if (cells_are_empty(&survey->layers[0]))
+            break;
+        TRY(add_outermost(survey));
+        survey->abandoned |= survey->count == count && survey->period == period;
+    }
+    return HL_OK;
+}
