@@ -42,9 +42,13 @@ void progress_show(struct progress *progress, const hl_progress *now)
     long double generation = strtold(now->generation, NULL);
     long double rate = (generation - progress->first_generation) / (time - progress->start_time);
 
+    /* Inside the first huge step, only the share moves. */
+    char pace[LINE_WIDTH] = "";
+    if (rate > 0)
+        snprintf(pace, sizeof pace, "  %.3Lg a second", rate);
     char line[2 * LINE_WIDTH];
-    snprintf(line, sizeof line, "%5.1f%%  generation %.10Lg  %.3Lg a second  %zu MiB",
-             100 * now->share_done, generation, rate, now->memory_bytes >> 20);
+    snprintf(line, sizeof line, "%5.1f%%  generation %.10Lg  %zu MiB%s", 100 * now->share_done,
+             generation, now->memory_bytes >> 20, pace);
     overwrite_line(line);
     progress->visible = true;
     progress->next_draw_time = time + REDRAW_SECONDS;
