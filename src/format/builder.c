@@ -64,8 +64,9 @@ static void join_halves(struct builder *builder, unsigned level, struct cursor h
             return;
         int64_t end = same_until >> 1 > column ? same_until >> 1 : column + 1;
         if ((quad.child[NW] | quad.child[NE] | quad.child[SW] | quad.child[SE]) != 0)
-            append(builder, strip,
-                   (struct span){column, end, tree_make_node(builder->cells->tree, level, quad)});
+            append(
+                builder, strip,
+                (struct span){column, end, tree_make_node(builder->cells->tree, level, quad), 0});
         column = end;
     }
 }
@@ -153,7 +154,7 @@ static struct span take_leaf(struct row_merge *merge, struct tree *tree)
         shortest_end = least(shortest_end, piece->first <= column ? piece->end - 1 : piece->first);
     }
     merge->column = next_start > shortest_end ? next_start : shortest_end;
-    return (struct span){column, shortest_end, tree_make_leaf(tree, leaf)};
+    return (struct span){column, shortest_end, tree_make_leaf(tree, leaf), 0};
 }
 
 static void end_leaf_strip(struct builder *builder)

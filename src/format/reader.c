@@ -25,6 +25,21 @@ static hl_status add_comment(struct reader *reader, struct text text)
     return HL_OK;
 }
 
+static hl_status set_name_or_author(struct reader *reader, char **note, struct text text)
+{
+    char *copy = malloc(text_length(text) + 1);
+    if (copy == NULL)
+        return FAIL_NO_MEMORY(reader->failure);
+    text = text_trim((struct text){copy, copy + copy_note(copy, text)});
+    memmove(copy, text.at, text_length(text));
+    copy[text_length(text)] = '\0';
+    if (*copy != '\0')
+        *note = copy;
+    else
+        free(copy);
+    return HL_OK;
+}
+
 hl_status reader_note(struct reader *reader, hl_note note, struct text text)
 {
     if (reader->comment_bytes + text_length(text) >= MAX_COMMENT_BYTES)
@@ -33,14 +48,7 @@ hl_status reader_note(struct reader *reader, hl_note note, struct text text)
     char **kept = &reader->pattern->notes[note];
     if (note == HL_NOTE_COMMENTS || *kept != NULL)
         return add_comment(reader, text);
-    text = text_trim(text);
-    if (text_is_empty(text))
-        return HL_OK;
-    *kept = malloc(text_length(text) + 1);
-    if (*kept == NULL)
-        return FAIL_NO_MEMORY(reader->failure);
-    (*kept)[copy_note(*kept, text)] = '\0';
-    return HL_OK;
+    return set_name_or_author(reader, kept, text);
 }
 
 hl_status reader_hash_note(struct reader *reader, struct text line)

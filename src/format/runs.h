@@ -35,6 +35,7 @@ static inline uint64_t changes_in_row(const struct leaf_plane *leaf, unsigned pl
 struct span {
     int64_t first, end;
     node_id id;
+    uint32_t live_rows; /* Bit y is set if row y has cells. Only for leaves being walked. */
 };
 
 /* A stack of spans. A strip, which is one row of squares, is a range of it without empty ones. */

@@ -76,19 +76,18 @@ static hl_status add_runs(struct walk *walk, size_t word_count)
 static size_t pick_spans(const struct walk *walk, const struct span **next, const struct span *end,
                          const struct span *picked[WORD_BATCH])
 {
-    unsigned planes = walk->tree->planes, y = walk->y_in_leaf;
     const struct span *span = *next;
     size_t count = 0;
-    for (; span < end && count < WORD_BATCH; span++) {
-        const struct leaf_plane *leaf = tree_leaf(walk->tree, span->id);
+    for (uint32_t row = 1U << walk->y_in_leaf; span < end && count < WORD_BATCH; span++) {
         picked[count] = span;
-        count += (planes == 1 ? leaf_live_row(leaf, 1, y) : leaf_live_row(leaf, planes, y)) != 0;
+        count += (span->live_rows & row) != 0;
     }
     *next = span;
     return count;
 }
 
-static struct word first_word_of(const struct walk *walk, const struct span *span, unsigned planes)
+static inline struct word first_word_of(const struct walk *walk, const struct span *span,
+                                        unsigned planes)
 {
     const uint64_t only_at_edges = 1 | UINT64_C(1) << LEAF_SIDE;
     const struct leaf_plane *leaf = tree_leaf(walk->tree, span->id);
@@ -132,8 +131,26 @@ static hl_status walk_row(struct walk *walk, size_t strip)
     return HL_OK;
 }
 
+/* Goes through the rows in the order that they are stored, which the compiler vectorises. */
+static uint32_t live_rows_of(const struct leaf_plane *leaf, unsigned planes)
+{
+    uint32_t bands[LEAF_BANDS] = {0}, rows = 0;
+    for (unsigned plane = 0; plane < planes; plane++)
+#pragma GCC unroll 8
+        for (unsigned y = 0; y < BAND_ROWS; y++)
+            for (unsigned band = 0; band < LEAF_BANDS; band++)
+                bands[band] |= (uint32_t)(leaf[plane].rows[leaf_row(y) + band] != 0) << y;
+    for (unsigned band = 0; band < LEAF_BANDS; band++)
+        rows |= bands[band] << band * BAND_ROWS;
+    return rows;
+}
+
 static hl_status walk_leaves(struct walk *walk, size_t strip, int64_t row)
 {
+    for (size_t i = strip; i < walk->spans.count; i++) {
+        struct span *span = spans_at(&walk->spans, i);
+        span->live_rows = live_rows_of(tree_leaf(walk->tree, span->id), walk->tree->planes);
+    }
     for (walk->y_in_leaf = 0; walk->y_in_leaf < LEAF_SIDE; walk->y_in_leaf++) {
         walk->y = row * LEAF_SIDE + walk->y_in_leaf - walk->frame->margin[AXIS_Y];
         walk->run_count = 0;
@@ -151,10 +168,10 @@ static bool append_halves(struct walk *walk, size_t strip, struct span parents, 
     struct memory *memory = &walk->tree->forest->memory;
     if (west == east)
         return spans_append(&walk->spans, memory, strip,
-                            (struct span){2 * parents.first, 2 * parents.end, west});
+                            (struct span){2 * parents.first, 2 * parents.end, west, 0});
     for (int64_t column = 2 * parents.first; column < 2 * parents.end; column++)
         if (!spans_append(&walk->spans, memory, strip,
-                          (struct span){column, column + 1, column % 2 == 0 ? west : east}))
+                          (struct span){column, column + 1, column % 2 == 0 ? west : east, 0}))
             return false;
     return true;
 }
@@ -188,7 +205,7 @@ hl_status frame_walk(const struct frame *frame, struct run_sink sink)
     struct forest *forest = frame->cells.tree->forest;
     struct square root = frame->cells.root;
     struct walk walk = {.frame = frame, .tree = frame->cells.tree, .sink = sink};
-    if (!spans_append(&walk.spans, &forest->memory, 0, (struct span){0, 1, root.id}))
+    if (!spans_append(&walk.spans, &forest->memory, 0, (struct span){0, 1, root.id, 0}))
         return FAIL_BUDGET(&forest->memory, &forest->failure);
     hl_status status = walk_strip(&walk, root.level, 0, 0);
     memory_release(&forest->memory, &walk.spans.block);

@@ -137,6 +137,14 @@ Test(read, notes_keep_their_bytes)
                      "Title\nOther\n two \n\nbare\nR 1 2\nafter\nmore\n");
 }
 
+Test(read, a_nul_in_a_note_is_dropped)
+{
+    static const char text[] = "!Author: A\0B \0 \n!one\0two\n";
+    hl_pattern *pattern = parse_bytes(text, sizeof text - 1);
+    cr_assert_str_eq(hl_pattern_note(pattern, HL_NOTE_AUTHOR), "AB");
+    cr_assert_str_eq(hl_pattern_note(pattern, HL_NOTE_COMMENTS), "onetwo\n");
+}
+
 Test(read, a_file_wins_over_a_name_but_a_folder_does_not)
 {
     cr_assert_eq(mkdir("block", 0700), 0);
