@@ -7,6 +7,8 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+#define DESCRIPTORS "/proc/self/fd"
+
 enum {
     MAX_LINKS = 40,
 };
@@ -102,29 +104,57 @@ hl_status destination_find(struct destination *destination, const char *path,
     return check_access(destination, folder, W_OK | X_OK);
 }
 
-/* Gives the descriptor, or -1 and errno. Not mkstemp(), which would ignore the umask. */
-static int create_temporary(struct destination *destination)
+static bool choose_temporary_name(struct destination *destination)
 {
     uint64_t tag;
     if (getrandom(&tag, sizeof tag, 0) < 0)
-        return -1;
+        return false;
     char name[48];
     (void)snprintf(name, sizeof name, ".hashlife-%016" PRIx64 ".tmp", tag);
-    if (!beside(destination->temporary, destination->path, name)) {
-        errno = ENAMETOOLONG;
+    errno = ENAMETOOLONG;
+    return beside(destination->temporary, destination->path, name);
+}
+
+/* Not every user may give a file away, and not every file system has modes, so this cannot fail. */
+static void copy_permissions(int descriptor, const struct stat *old)
+{
+    if (fchown(descriptor, old->st_uid, old->st_gid) != 0)
+        (void)!fchown(descriptor, (uid_t)-1, old->st_gid);
+    (void)fchmod(descriptor, old->st_mode & ACCESSPERMS);
+}
+
+/*
+ * Gives the descriptor, or -1 and errno. Where the system allows, the file has no name until it is
+ * whole, so that a process that is killed leaves nothing behind.
+ */
+static int create_temporary(struct destination *destination)
+{
+    char folder[PATH_MAX];
+    if (!choose_temporary_name(destination) || !beside(folder, destination->path, "."))
         return -1;
-    }
     bool replaces = destination->kind == DESTINATION_OLD_FILE;
-    int descriptor = open(destination->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                          replaces ? S_IRUSR | S_IWUSR : DEFFILEMODE);
-    if (descriptor >= 0 && replaces) {
-        /* Not every user may give a file away, and not every file system has modes. */
-        const struct stat *old = &destination->old;
-        if (fchown(descriptor, old->st_uid, old->st_gid) != 0)
-            (void)!fchown(descriptor, (uid_t)-1, old->st_gid);
-        (void)fchmod(descriptor, old->st_mode & ACCESSPERMS);
-    }
+    mode_t mode = replaces ? S_IRUSR | S_IWUSR : DEFFILEMODE;
+    int descriptor =
+        access(DESCRIPTORS, F_OK) == 0 ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode) : -1;
+    destination->is_named = descriptor < 0;
+    if (destination->is_named)
+        descriptor = open(destination->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+    if (descriptor >= 0 && replaces)
+        copy_permissions(descriptor, &destination->old);
     return descriptor;
+}
+
+static hl_status finish_temporary(const struct destination *destination, bool durable)
+{
+    int descriptor = fileno(destination->file);
+    if (durable && fsync(descriptor) != 0)
+        return fail_with(destination, errno);
+    char link[48];
+    (void)snprintf(link, sizeof link, DESCRIPTORS "/%d", descriptor);
+    if (!destination->is_named &&
+        linkat(AT_FDCWD, link, AT_FDCWD, destination->temporary, AT_SYMLINK_FOLLOW) != 0)
+        return fail_with(destination, errno);
+    return HL_OK;
 }
 
 hl_status destination_open(struct destination *destination)
@@ -164,8 +194,8 @@ hl_status destination_close(struct destination *destination, hl_status status, b
     if (destination->kind == DESTINATION_STANDARD_OUTPUT)
         return status;
     bool renamed = is_renamed(destination);
-    if (status == HL_OK && renamed && durable && fsync(fileno(destination->file)) != 0)
-        status = fail_with(destination, errno);
+    if (status == HL_OK && renamed)
+        status = finish_temporary(destination, durable);
     if (fclose(destination->file) != 0 && status == HL_OK)
         status = fail_with(destination, errno);
     if (!renamed)

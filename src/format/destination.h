@@ -24,7 +24,8 @@ struct destination {
     enum destination_kind kind;
     struct stat old; /* What is there now. All zero if nothing is. */
     char path[PATH_MAX], temporary[PATH_MAX];
-    FILE *file;
+    bool is_named; /* Whether the file has had its temporary name from the start. */
+    FILE *file;    /* Unbuffered, unless it is standard output. */
 };
 
 /* Find out what `path` is and whether it can be written, changing nothing. */

@@ -62,9 +62,9 @@ static hl_status read_hash_line(struct life *life, struct text line)
     struct text rest = line;
     if (text_take(&rest, "#Life") && text_starts(text_trim(rest), '1'))
         return HL_OK;
-    if (text_take_word(&line, "#P"))
+    if (text_take_tag(&line, "#P"))
         return begin_block(life, line);
-    if (text_take_word(&line, "#R"))
+    if (text_take_tag(&line, "#R"))
         return reader_rule(reader, line);
     if (text_take_word(&line, "#CXRLE"))
         return reader_extension(reader, line);

@@ -271,9 +271,9 @@ static hl_status adopt_last_node(const struct macrocell *file)
 
 static hl_status read_hash_line(struct reader *reader, struct text line)
 {
-    if (text_take_word(&line, "#R"))
+    if (text_take_tag(&line, "#R"))
         return reader_rule(reader, line);
-    if (text_take_word(&line, "#G"))
+    if (text_take_tag(&line, "#G"))
         return text_to_number(text_trim(line), false, reader->pattern->generation, reader->failure);
     if (!text_take_word(&line, "#FRAMES") && !text_take_word(&line, "#FRAME"))
         return reader_hash_note(reader, line);

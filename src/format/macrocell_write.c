@@ -117,7 +117,9 @@ static uint32_t number_states(struct macrocell *file, const uint64_t *tile, unsi
     return number_small_node(file, level, children);
 }
 
-static struct quad number_quarters_of_leaf(struct macrocell *file, node_id id)
+/* Not inlined, to keep its array out of the frames of a recursion that may be very deep. */
+__attribute__((noinline)) static struct quad number_quarters_of_leaf(struct macrocell *file,
+                                                                     node_id id)
 {
     uint64_t planes[RULE_MAX_PLANES * LEAF_TILES];
     for (unsigned plane = 0; plane < file->tree->planes; plane++)

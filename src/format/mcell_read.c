@@ -28,7 +28,7 @@ static hl_status read_line(struct mcell *mcell, struct text line)
         return reader_prose(reader, line);
     if (*line.at != '#')
         return FAIL(reader->failure, HL_ERR_INPUT, "each line of an MCell file must start with #");
-    if (text_take_word(&line, "#L")) {
+    if (text_take(&line, "#L")) {
         TRY(reader_begin_rows(reader, DIALECT_MCELL));
         return decoder_take(&reader->decoder, &line);
     }

@@ -22,8 +22,8 @@ static const struct format RLE = {"rle", rle_read}, MACROCELL = {"mc", macrocell
 /* What the lines so far have shown. */
 struct clues {
     const struct format *announced; /* By a line that an RLE header would overrule. */
-    uint64_t announced_line;
-    const struct format *apparent; /* From lines of cells alone. NULL if they are other text. */
+    uint64_t body_line;             /* The first that announces a format or looks like cells. */
+    const struct format *apparent;  /* From lines of cells alone. NULL if they are other text. */
     bool has_comments;
     size_t text_bytes; /* In lines that are neither blank nor comments. */
 };
@@ -45,7 +45,7 @@ static const struct format *format_announced_by(struct text line, const struct c
         if (text_starts(word, '1'))
             return text_take(&word, "1.06") ? &LIFE_106 : &LIFE_105;
     }
-    if (text_take_word(&line, "#P") && clues->apparent == NULL)
+    if (text_take_tag(&line, "#P") && clues->apparent == NULL)
         return &LIFE_105;
     return text_starts(line, '!') && clues->apparent != &RLE ? &PLAINTEXT : NULL;
 }
@@ -73,9 +73,11 @@ static const struct format *format_of_cells(struct text line)
     return is_rle_data(line) ? &RLE : NULL;
 }
 
-static void weigh_text(struct clues *clues, struct text line)
+static void weigh_text(struct clues *clues, struct text line, uint64_t line_number)
 {
     const struct format *format = format_of_cells(line);
+    if (format != NULL && clues->body_line == 0)
+        clues->body_line = line_number;
     if (clues->text_bytes == 0 || (clues->apparent == &PICTURE && format == &RLE))
         clues->apparent = format; /* RLE may start with a line of "ooo". */
     clues->text_bytes += text_length(line);
@@ -102,16 +104,16 @@ static hl_status look_ahead(struct reader *reader, struct clues *clues,
         if (*headed != NULL)
             return HL_OK;
         const struct format *announced = format_announced_by(line, clues);
-        if (announced != NULL && clues->announced == NULL) {
+        if (clues->announced == NULL)
             clues->announced = announced;
-            clues->announced_line = input->line_number;
-        }
+        if (announced != NULL && clues->body_line == 0)
+            clues->body_line = input->line_number;
         if (announced != NULL || text_starts(line, '#')) {
             clues->has_comments = true;
         } else if (text_contains(line, '\0')) {
             return FAIL(reader->failure, HL_ERR_INPUT, "not a pattern file (binary data)");
         } else if (!text_is_empty(line)) {
-            weigh_text(clues, line);
+            weigh_text(clues, line, input->line_number);
             if (is_settled(clues, line))
                 break;
         }
@@ -137,7 +139,7 @@ hl_status recognise_format(struct reader *reader, struct format *format)
         found = &RLE;
     } else if (clues.announced != NULL) {
         found = clues.announced;
-        reader->title_lines = clues.announced_line - 1;
+        reader->title_lines = clues.body_line - 1;
     } else {
         found = clues.apparent;
     }

@@ -101,7 +101,7 @@ static hl_status read_hash_line(struct rle *rle, struct text line)
         return reader_extension(rle->reader, line);
     rle->has_hash_line = true;
     /* With a capital letter it is a position, which Golly ignores. */
-    if (!rle->header_has_rule && line.at[1] == 'r' && text_take_word(&line, "#r"))
+    if (!rle->header_has_rule && line.at[1] == 'r' && text_take_tag(&line, "#r"))
         return reader_rule(rle->reader, line);
     return reader_hash_note(rle->reader, line);
 }

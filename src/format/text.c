@@ -67,6 +67,21 @@ bool text_take_word(struct text *text, const char *word)
     return true;
 }
 
+bool text_take_tag(struct text *text, const char *tag)
+{
+    struct text rest = *text;
+    if (text_take_word(text, tag))
+        return true;
+    if (!text_take(&rest, tag))
+        return false;
+    struct text value = rest;
+    (void)(text_take(&value, "B") || text_take(&value, "S"));
+    if (text_is_empty(value) || !is_among(*value.at, "0123456789-+/"))
+        return false;
+    *text = rest;
+    return true;
+}
+
 bool text_take_key(struct text *text, const char *key)
 {
     struct text rest = *text;

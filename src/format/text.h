@@ -53,6 +53,9 @@ bool text_take(struct text *text, const char *prefix);
 /* As text_take(), but white space or the end must follow. Takes one space too. */
 bool text_take_word(struct text *text, const char *word);
 
+/* As text_take_word(), but a number or a rule may follow with no space, as in "#P-3 4". */
+bool text_take_tag(struct text *text, const char *tag);
+
 /* Take `key` and an equals sign, with any white space around them. */
 bool text_take_key(struct text *text, const char *key);
 

@@ -32,6 +32,9 @@ Test(read, formats_are_told_by_content)
         {"#Life 1.05\n#P\n*\n\n.\n.*", "life105", "2 0,0 1,2"},
         {"#Life 1.06\n1 2\n1 2\n-1,+3", "life106", "2 -1,2 1,3"},
         {"1 2\n3 4\n", "life106", "2 1,2 3,4"},
+        {"#P-5 6\n#Poem\n**\n", "life105", "2 -5,6 -4,6"},
+        {"Title\n.o\no\n! the end", "cells", "2 0,0 1,1"},
+        {"#MCell\n#LA.A", "mcell", "2 0,0 2,0"},
         {"!\n\n.O\n", "cells", "1 1,1 1,1"},
         {"ooo\nooo\n", "picture", "6 0,0 2,1"},
         {"\t.*\n\t*$*\n", "picture", "3 0,0 11,1"},
@@ -88,6 +91,7 @@ Test(read, the_rule_is_found_wherever_it_may_stand)
     cr_assert_str_eq(rule_of("#r 23/36:T9,9\nx=1,y=1,rule=B2/S\n#r 23/37\no!"), "B2/S");
     cr_assert_str_eq(rule_of("#R 23/36\nx=1,y=1\no!"), "B3/S23");
     cr_assert_str_eq(rule_of("#MCell\n#GOLLY WireWorld\n#RULE 1,0,0\n#L C"), "WireWorld");
+    cr_assert_str_eq(rule_of("[M2]\n#RB36/S23\n#Remark\n"), "B36/S23");
     assert_same_state(parse("x=3,y=2\n3o$\n#r /2/3\no!"), parse("x=3,y=2,rule=/2/3\n3A$A!"));
     assert_same_state(parse("x = 3, y = 2, rule = B2/S 3o$ o!"), parse("x=3,y=2,rule=B2/S\n3o$o!"));
 }
