@@ -13,7 +13,7 @@ static hl_status measure(struct frame *frame, mpz_t scratch[2])
     TRY(cells_bounds(cells, &frame->box));
     if (cells_are_empty(cells))
         return HL_OK;
-    for (int axis = AXIS_X; axis <= AXIS_Y; axis++) {
+    for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++) {
         box_side(&frame->box, axis, scratch[axis]);
         if (mpz_cmp_si(scratch[axis], MAX_EXTENT) > 0)
             return FAIL(&cells->tree->forest->failure, HL_ERR_TOO_LARGE,
@@ -25,7 +25,7 @@ static hl_status measure(struct frame *frame, mpz_t scratch[2])
     bool far = cells->root.level > MAX_NEAR_LEVEL;
     if (far)
         TRY(cells_shift(cells, scratch[AXIS_X], scratch[AXIS_Y]));
-    for (int axis = AXIS_X; axis <= AXIS_Y; axis++) {
+    for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++) {
         cells_root_corner(scratch[axis], cells->root.level, axis);
         frame->margin[axis] =
             (far ? 0 : mpz_get_si(frame->box.min[axis])) - mpz_get_si(scratch[axis]);

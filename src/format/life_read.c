@@ -29,7 +29,7 @@ static hl_status read_position(struct reader *reader, struct text text, int64_t 
 {
     if (!parse_pair(text, position))
         return FAIL(reader->failure, HL_ERR_INPUT, "expected two integers, x and y");
-    for (int axis = AXIS_X; axis <= AXIS_Y; axis++)
+    for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++)
         if (position[axis] < -MAX_EXTENT || position[axis] > MAX_EXTENT)
             return FAIL(reader->failure, HL_ERR_TOO_LARGE,
                         "a coordinate is past the limit of " MAX_EXTENT_TEXT);

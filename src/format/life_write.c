@@ -39,7 +39,7 @@ static hl_status write_runs(void *context, int64_t y, const struct run *runs, si
 static hl_status check_size(const struct writer *writer)
 {
     const struct box *box = &writer->frame.box;
-    for (int axis = AXIS_X; axis <= AXIS_Y; axis++)
+    for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++)
         if (mpz_cmpabs_ui(box->min[axis], MAX_EXTENT) > 0 ||
             mpz_cmpabs_ui(box->max[axis], MAX_EXTENT) > 0)
             return FAIL(writer->failure, HL_ERR_TOO_LARGE,

@@ -122,8 +122,10 @@ __attribute__((noinline)) static struct quad number_quarters_of_leaf(struct macr
                                                                      node_id id)
 {
     uint64_t planes[RULE_MAX_PLANES * LEAF_TILES];
-    for (unsigned plane = 0; plane < file->tree->planes; plane++)
-        tiles_from_plane(planes + plane * LEAF_TILES, &tree_leaf(file->tree, id)[plane]);
+    const struct leaf_plane *leaf = tree_leaf(file->tree, id);
+    tiles_from_plane(planes, leaf);
+    for (unsigned plane = 1; plane < file->tree->planes; plane++)
+        tiles_from_plane(planes + plane * LEAF_TILES, &leaf[plane]);
     struct quad quarters;
     for (unsigned i = 0; i < 4; i++) {
         struct quad tiles;

@@ -55,7 +55,7 @@ static hl_status centre_on_board(const struct mcell *mcell)
     box_init(&box);
     hl_status status = cells_bounds(&reader->pattern->cells, &box);
     if (status == HL_OK && !box_is_empty(&box)) {
-        for (int axis = AXIS_X; axis <= AXIS_Y; axis++) {
+        for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++) {
             int64_t board = mcell->board[axis];
             int64_t side = mpz_get_si(box.max[axis]) - mpz_get_si(box.min[axis]) + 1;
             mpz_set_si(reader->first_cell[axis], -(board / 2) + ((board + 1 - side) >> 1));

@@ -39,9 +39,9 @@ void rle_default_position(const struct grid *grid, const int64_t size[2], int64_
 {
     const int64_t sides[2] = {grid->width, grid->height};
     bool centred = grid->kind != GRID_INFINITE;
-    for (int axis = AXIS_X; axis <= AXIS_Y; axis++)
+    for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++)
         centred = centred && size[axis] > 0 && (sides[axis] == 0 || size[axis] <= sides[axis]);
-    for (int axis = AXIS_X; axis <= AXIS_Y; axis++)
+    for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++)
         position[axis] = -((centred ? size[axis] : sides[axis]) / 2);
 }
 

@@ -132,7 +132,7 @@ static void write_header(struct writer *writer)
     writer_notes(writer, prefixes);
 
     struct output *output = &writer->output;
-    for (int axis = AXIS_X; axis <= AXIS_Y; axis++) {
+    for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++) {
         output_string(output, axis == AXIS_X ? "x = " : ", y = ");
         output->next =
             put_decimal(output_room(output, OUTPUT_DECIMAL_BYTES), (uint64_t)frame->size[axis]);

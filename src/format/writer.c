@@ -33,7 +33,7 @@ static size_t write_note(struct output *output, const char *prefix, const char *
 void writer_notes(struct writer *writer, const char *const prefixes[NOTE_KINDS])
 {
     bool has_long_line = false;
-    for (int kind = 0; kind < NOTE_KINDS; kind++) {
+    for (hl_note kind = HL_NOTE_NAME; kind <= HL_NOTE_COMMENTS; kind++) {
         const char *note = pattern_note(writer->pattern, kind);
         has_long_line |= write_note(&writer->output, prefixes[kind], note) > GOLLY_LINE_BYTES;
     }
@@ -92,7 +92,7 @@ bool writer_is_away_from(const struct writer *writer, const int64_t position[2])
 
 hl_status writer_check_position(const struct writer *writer)
 {
-    for (int axis = AXIS_X; axis <= AXIS_Y; axis++)
+    for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++)
         if (mpz_sizeinbase(writer->frame.box.min[axis], 10) > NUMBER_MAX_DIGITS)
             return FAIL(writer->failure, HL_ERR_TOO_LARGE,
                         "the position has more than %d digits; write macrocell (.mc) instead",
@@ -104,7 +104,7 @@ void writer_remark_on_reach(struct writer *writer)
 {
     const struct frame *frame = &writer->frame;
     bool fits = true;
-    for (int axis = AXIS_X; axis <= AXIS_Y; axis++)
+    for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++)
         fits = fits && mpz_fits_sint_p(frame->box.min[axis]) &&
                mpz_fits_sint_p(frame->box.max[axis]) && frame->size[axis] <= INT32_MAX;
     if (!fits)
