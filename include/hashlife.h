@@ -161,7 +161,7 @@ HL_API hl_status hl_pattern_set_rule(hl_pattern *pattern, const char *rule);
 /* ---- Running -------------------------------------------------------------------------------- */
 
 typedef enum hl_method {
-    HL_METHOD_AUTO,     /**< Choose, and change in mid-run as a bounded grid settles. */
+    HL_METHOD_AUTO,     /**< Choose, and change in mid-run as the pattern settles. */
     HL_METHOD_HASHLIFE, /**< Memoised steps on the tree. */
     HL_METHOD_PLAIN,    /**< Every cell of every generation. Finite grids only. */
 } hl_method;
@@ -196,6 +196,16 @@ typedef bool hl_visit_fn(hl_pattern *pattern, void *context);
  */
 HL_API hl_status hl_pattern_run(hl_pattern *pattern, const hl_schedule *schedule,
                                 hl_visit_fn *visit, void *context);
+
+/** The strings last until it returns. It must not use the engine. Return false to stop. */
+typedef bool hl_survey_fn(const hl_measures *measures, void *context);
+
+/**
+ * As hl_pattern_run(), for a series that needs only each state's measures. With short steps this is
+ * many times as fast, because the states in between are never built as patterns.
+ */
+HL_API hl_status hl_pattern_survey(hl_pattern *pattern, const hl_schedule *schedule,
+                                   hl_survey_fn *survey, void *context);
 
 /* ---- Editing -------------------------------------------------------------------------------- */
 /* An edit that would put a live cell outside a bounded grid fails with HL_ERR_INPUT. */

@@ -24,6 +24,10 @@ hl_status handle_new(hl_engine *engine, hl_pattern **out);
 /* Give `status`. If it is a failure, release `*out` and set it to NULL. */
 hl_status handle_finish(hl_status status, hl_pattern **out);
 
+/* What hl_pattern_measure() gives, from the numbers. */
+hl_status handle_describe(hl_pattern *pattern, const mpz_t population, const struct box *box,
+                          hl_measures *out);
+
 /* Call before changing the pattern other than by advancing it. */
 void handle_forget_future(hl_pattern *pattern);
 

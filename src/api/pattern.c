@@ -81,30 +81,32 @@ static hl_status print_measures(hl_pattern *pattern, const mpz_srcptr *numbers,
     return HL_OK;
 }
 
+hl_status handle_describe(hl_pattern *pattern, const mpz_t population, const struct box *box,
+                          hl_measures *out)
+{
+    const mpz_srcptr numbers[] = {pattern->pattern.generation,
+                                  population,
+                                  box->min[AXIS_X],
+                                  box->min[AXIS_Y],
+                                  box->max[AXIS_X],
+                                  box->max[AXIS_Y]};
+    const char **const fields[] = {&out->generation, &out->population, &out->box.min_x,
+                                   &out->box.min_y,  &out->box.max_x,  &out->box.max_y};
+    *out = (hl_measures){0};
+    TRY(print_measures(pattern, numbers, fields, mpz_sgn(population) > 0 ? 6 : 2));
+    out->rule = pattern->measures;
+    return HL_OK;
+}
+
 hl_status hl_pattern_measure(hl_pattern *pattern, hl_measures *out)
 {
-    const struct cells *cells = &pattern->pattern.cells;
     mpz_t population;
     struct box box;
     mpz_init(population);
     box_init(&box);
-    *out = (hl_measures){0};
-    hl_status status = cells_population(cells, population);
+    hl_status status = cells_measure(&pattern->pattern.cells, population, &box);
     if (status == HL_OK)
-        status = cells_bounds(cells, &box);
-    if (status == HL_OK) {
-        const mpz_srcptr numbers[] = {pattern->pattern.generation,
-                                      population,
-                                      box.min[AXIS_X],
-                                      box.min[AXIS_Y],
-                                      box.max[AXIS_X],
-                                      box.max[AXIS_Y]};
-        const char **const fields[] = {&out->generation, &out->population, &out->box.min_x,
-                                       &out->box.min_y,  &out->box.max_x,  &out->box.max_y};
-        status = print_measures(pattern, numbers, fields, cells_are_empty(cells) ? 2 : 6);
-    }
-    if (status == HL_OK)
-        out->rule = pattern->measures;
+        status = handle_describe(pattern, population, &box, out);
     box_destroy(&box);
     mpz_clear(population);
     return status;

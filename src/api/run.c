@@ -7,6 +7,15 @@ struct series {
     mpz_t start, end;
     mpz_t every; /* 0 unless the steps are equal. */
     bool doubling;
+
+    /* At most one is set. */
+    hl_visit_fn *visit;
+    hl_survey_fn *survey;
+    void *context;
+
+    /* Kept from one state to the next, since a series can be millions long. */
+    mpz_t step, left, population;
+    struct box box;
 };
 
 static hl_status find_end(hl_pattern *pattern, const hl_schedule *schedule, struct series *series)
@@ -47,67 +56,81 @@ static hl_status plan_series(hl_pattern *pattern, const hl_schedule *schedule,
     return HL_OK;
 }
 
-static void next_step(const struct series *series, const mpz_t generation, mpz_t step)
+static void plan_step(struct series *series, const mpz_t generation)
 {
-    mpz_t left;
-    mpz_init(left);
-    mpz_sub(left, series->end, generation);
-    mpz_set(step, series->every);
+    mpz_sub(series->left, series->end, generation);
+    mpz_set(series->step, series->every);
     if (series->doubling && mpz_cmp(generation, series->start) == 0)
-        mpz_set_ui(step, 1);
+        mpz_set_ui(series->step, 1);
     else if (series->doubling)
-        mpz_sub(step, generation, series->start);
-    if (mpz_sgn(step) == 0 || mpz_cmp(step, left) > 0)
-        mpz_swap(step, left);
-    mpz_clear(left);
+        mpz_sub(series->step, generation, series->start);
+    if (mpz_sgn(series->step) == 0 || mpz_cmp(series->step, series->left) > 0)
+        mpz_set(series->step, series->left);
 }
 
-static hl_status call(hl_visit_fn *visit, hl_pattern *pattern, void *context)
+static hl_status call_back(hl_pattern *pattern, struct series *series)
 {
-    if (visit && !visit(pattern, context))
-        return FAIL(handle_failure(pattern), HL_ERR_CANCELLED, "stopped early");
+    bool go_on = true;
+    if (series->visit) {
+        TRY(stepper_settle(pattern->stepper, HL_OK));
+        go_on = series->visit(pattern, series->context);
+    } else if (series->survey) {
+        hl_measures measures;
+        TRY(stepper_measure(pattern->stepper, series->population, &series->box));
+        TRY(handle_describe(pattern, series->population, &series->box, &measures));
+        go_on = series->survey(&measures, series->context);
+    }
+    return go_on ? HL_OK : FAIL(handle_failure(pattern), HL_ERR_CANCELLED, "stopped early");
+}
+
+static hl_status follow_series(hl_pattern *pattern, struct series *series)
+{
+    mpz_srcptr generation = pattern->pattern.generation;
+    /* A step of nothing, so that a method which does not suit is refused before any output. */
+    TRY(stepper_advance_lazily(pattern->stepper, series->step));
+    if (series->doubling || mpz_sgn(series->every) > 0 || mpz_cmp(generation, series->end) == 0)
+        TRY(call_back(pattern, series));
+    while (mpz_cmp(generation, series->end) < 0) {
+        plan_step(series, generation);
+        TRY(stepper_advance_lazily(pattern->stepper, series->step));
+        TRY(call_back(pattern, series));
+    }
     return HL_OK;
 }
 
-static hl_status run_series(hl_pattern *pattern, const struct series *series, hl_visit_fn *visit,
-                            void *context)
+static hl_status run_series(hl_pattern *pattern, const hl_schedule *schedule, struct series *series)
 {
-    mpz_srcptr generation = pattern->pattern.generation;
-    bool visits_start = series->doubling || mpz_sgn(series->every) > 0;
-    mpz_t step;
-    mpz_init(step);
-    hl_status status = stepper_advance(pattern->stepper, step);
-    if (status == HL_OK && (visits_start || mpz_cmp(generation, series->end) == 0))
-        status = call(visit, pattern, context);
-    while (status == HL_OK && mpz_cmp(generation, series->end) < 0) {
-        next_step(series, generation, step);
-        status = stepper_advance(pattern->stepper, step);
-        if (status == HL_OK)
-            status = call(visit, pattern, context);
+    struct control *control = &pattern->engine->control;
+    series->doubling = schedule->doubling;
+    mpz_init_set(series->start, pattern->pattern.generation);
+    mpz_inits(series->end, series->every, series->step, series->left, series->population, NULL);
+    box_init(&series->box);
+    hl_status status = plan_series(pattern, schedule, series);
+    if (status == HL_OK && !pattern->stepper)
+        status = stepper_new(&pattern->pattern, control, &pattern->stepper);
+    if (status == HL_OK) {
+        struct course course = {series->start, series->end, pattern->pattern.generation, 0};
+        struct course *outer = control->course;
+        control->course = &course;
+        status = stepper_settle(pattern->stepper, follow_series(pattern, series));
+        control->course = outer;
     }
-    mpz_clear(step);
+    box_destroy(&series->box);
+    mpz_clears(series->start, series->end, series->every, series->step, series->left,
+               series->population, NULL);
     return status;
 }
 
 hl_status hl_pattern_run(hl_pattern *pattern, const hl_schedule *schedule, hl_visit_fn *visit,
                          void *context)
 {
-    struct control *control = &pattern->engine->control;
-    struct series series = {.doubling = schedule->doubling};
-    mpz_init_set(series.start, pattern->pattern.generation);
-    mpz_inits(series.end, series.every, NULL);
-    hl_status status = plan_series(pattern, schedule, &series);
-    if (status == HL_OK && !pattern->stepper)
-        status = stepper_new(&pattern->pattern, control, &pattern->stepper);
-    if (status == HL_OK) {
-        struct course course = {series.start, series.end, pattern->pattern.generation, 0};
-        struct course *outer = control->course;
-        control->course = &course;
-        status = run_series(pattern, &series, visit, context);
-        control->course = outer;
-    }
-    mpz_clears(series.start, series.end, series.every, NULL);
-    return status;
+    return run_series(pattern, schedule, &(struct series){.visit = visit, .context = context});
+}
+
+hl_status hl_pattern_survey(hl_pattern *pattern, const hl_schedule *schedule, hl_survey_fn *survey,
+                            void *context)
+{
+    return run_series(pattern, schedule, &(struct series){.survey = survey, .context = context});
 }
 
 hl_status hl_pattern_advance(hl_pattern *pattern, const char *generations)

@@ -19,7 +19,6 @@ struct runner {
     char *reported_generation;
     double next_flush_time;
     int write_error; /* The errno of the report's first failed write. */
-    hl_status visit_status;
     bool is_pausing;
 };
 
@@ -63,15 +62,11 @@ static bool may_go_on(struct runner *runner, const char *generation)
     return !runner->write_error && !checkpoint_is_due(&runner->run->checkpoint, generation);
 }
 
-static bool on_visit(hl_pattern *pattern, void *context)
+static bool on_sample(const hl_measures *measures, void *context)
 {
     struct runner *runner = context;
-    hl_measures measures;
-    runner->visit_status = hl_pattern_measure(pattern, &measures);
-    if (runner->visit_status != HL_OK)
-        return false;
-    report_once(runner, &measures);
-    return may_go_on(runner, measures.generation);
+    report_once(runner, measures);
+    return may_go_on(runner, measures->generation);
 }
 
 static bool on_progress(const hl_progress *leg, void *context)
@@ -93,9 +88,9 @@ static hl_status run_leg(struct runner *runner)
 {
     hl_schedule leg = itinerary_next_leg(&runner->run->itinerary);
     runner->is_pausing = false;
-    hl_status status = hl_pattern_run(runner->run->pattern, &leg, on_visit, runner);
+    hl_status status = hl_pattern_survey(runner->run->pattern, &leg, on_sample, runner);
     progress_hide(&runner->progress);
-    return status == HL_ERR_CANCELLED ? runner->visit_status : status;
+    return status == HL_ERR_CANCELLED ? HL_OK : status;
 }
 
 /* Find out where the last leg ended, and do what is due there. */

@@ -16,6 +16,10 @@
 enum {
     BANDS = 8,
     KERNEL_MAX_GENERATIONS = LEAF_SIDE / 2,
+    PATCH_LEVEL = 6, /* A patch is a square of BAND_ROWS `struct bands` for each plane. */
+    PATCH_SIDE = 1 << PATCH_LEVEL,
+    PATCH_AROUND = 9, /* A patch and its neighbours, row by row. */
+    PATCH_ITSELF = 4,
 };
 
 /* The same 64 columns of the same row of every band. Bit 0 is the westmost. */
@@ -35,6 +39,12 @@ struct tile {
     size_t column_step, plane_step;
 };
 
+/* The live cells of a patch. The box, by axis, means nothing if there are none. */
+struct headcount {
+    uint16_t population;
+    uint8_t min[2], max[2];
+};
+
 struct kernel {
     const char *name;
 
@@ -47,6 +57,15 @@ struct kernel {
 
     /* Advance by one generation. */
     void (*advance_tile)(const struct transition *transition, const struct tile *tile);
+
+    /*
+     * Advance the middle patch by one generation, into `next`. Gives a bit for each of the nine
+     * that holds or touches a cell in which `next` has changed.
+     */
+    unsigned (*advance_patch)(const struct transition *transition,
+                              const struct bands *const around[PATCH_AROUND], struct bands *next);
+
+    struct headcount (*count_patch)(const struct bands *patch, unsigned planes);
 };
 
 /* The variants that this processor can run, the fastest at index 0, and then NULL. */

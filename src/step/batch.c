@@ -1,6 +1,5 @@
 #include "step/batch.h"
 
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -126,7 +125,8 @@ static void look_up_results(struct batch *batch, struct parts *parts, size_t cou
 /* Intern the first `key_count` parts, and fill the slots of all `count`. */
 INLINE void settle_parts(struct batch *batch, struct parts *parts, size_t key_count, size_t count)
 {
-    store_intern(store_below(batch, 1), parts->keys, key_count, parts->ids, batch->shared);
+    if (key_count > 0)
+        store_intern(store_below(batch, 1), parts->keys, key_count, parts->ids, batch->shared);
     if (batch->parts_full) {
         look_up_results(batch, parts, count);
         return;
@@ -158,7 +158,6 @@ INLINE struct quad between_stacked(struct quad north, struct quad south)
 static void open_chunk(void *context, size_t begin, size_t end)
 {
     struct batch *batch = context;
-    assert(begin < end);
     const struct node *squares = store_nodes(store_below(batch, 0));
     const struct node *quarters = store_nodes(store_below(batch, 1));
     struct quad quads[OPEN_CHUNK];
@@ -220,7 +219,6 @@ INLINE void group_results(const struct batch *batch, size_t square, struct quad 
 static void regroup_chunk(void *context, size_t begin, size_t end)
 {
     struct batch *batch = context;
-    assert(begin < end);
     struct parts parts;
     size_t count = 0;
     for (size_t square = begin; square < end; square++) {

@@ -53,7 +53,8 @@ hl_status control_poll(struct control *control, struct forest *forest, const mpz
             control->course->next_report = now + REPORT_SECONDS;
     }
     control->asked_to_stop = stop;
-    if (stop || (control->deadline != 0 && now > control->deadline))
+    if (stop || (control->deadline != 0 && now > control->deadline) ||
+        (control->pace_deadline != 0 && now > control->pace_deadline + share * control->allowance))
         return FAIL(&forest->failure, HL_ERR_CANCELLED, "stopped early");
     return HL_OK;
 }

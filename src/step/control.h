@@ -20,6 +20,9 @@ struct control {
     atomic_bool cancelled;
     /* On the clock of clock_seconds(), or 0. Past it, an advance fails with HL_ERR_CANCELLED. */
     double deadline;
+    /* A second deadline, or 0, which is later by `allowance` times the share of the step done. */
+    double pace_deadline, allowance;
+    bool favour_plain;  /* For tests: let the plain stepper win every race. */
     bool asked_to_stop; /* The latest poll failed at the owner's wish, not at the deadline. */
     hl_progress_fn *on_progress;
     void *progress_context;

@@ -2,57 +2,142 @@
 
 #include "base/clock.h"
 
-/* First estimates, for one vector of the board. They only decide which method starts. */
-static const double COUNTING_SECONDS = 2e-9;
-static const double GATE_SECONDS = 0.5e-9;
+#include <math.h>
+
+/* First estimates, for one vector of cells. They only decide which method gets to start. */
+static const double BOARD_SECONDS = 2e-9;
+static const double SHEET_SECONDS = 4e-9;
+static const double GATE_SECONDS = 0.25e-9;
 static const double TRANSFER_SECONDS = 80e-9;
 
 static const double BURST_SECONDS = 100e-6; /* Between looks at the clock. */
+static const double BOARD_BUDGET_SHARE = 0.6;
 
 enum {
-    SMALLEST_BOARD_COST = 16, /* What filling the ring adds, in vectors. */
+    OVERHEAD_VECTORS = 16, /* What a generation costs apart from its cells. */
     MIN_GARBAGE = 1 << 18,
 };
+
+static void guess_times(struct plain *plain, const struct transition *transition, double size)
+{
+    double gates = transition->kind == TRANSITION_CIRCUIT ? (double)transition->gate_count : 0;
+    plain->size = size + OVERHEAD_VECTORS;
+    plain->generation_seconds =
+        plain->size * ((plain->finite ? BOARD_SECONDS : SHEET_SECONDS) + gates * GATE_SECONDS);
+    plain->transfer_seconds = plain->size * transition->planes * TRANSFER_SECONDS;
+}
 
 void plain_init(struct plain *plain, const struct motion *motion)
 {
     const struct pattern *pattern = motion->pattern;
     const struct transition *transition = &motion->by_parity[0];
-    *plain = (struct plain){0};
+    *plain = (struct plain){.finite = grid_is_finite(&pattern->grid)};
     board_init(&plain->board, pattern->forest, &pattern->grid, transition->planes);
+    sheet_init(&plain->sheet, pattern->forest, motion->control->kernel, transition->planes);
     anchor_init(&plain->anchor);
-    cells_open_copy(&plain->mirror, &pattern->cells);
-    cells_erase(&plain->mirror);
-    double size = board_size(&plain->board) + SMALLEST_BOARD_COST;
-    double gates = transition->kind == TRANSITION_CIRCUIT ? (double)transition->gate_count : 0;
-    plain->generation_seconds = size * (COUNTING_SECONDS + gates * GATE_SECONDS);
-    plain->transfer_seconds = size * transition->planes * TRANSFER_SECONDS;
+    cells_open_copy(&plain->settled, &pattern->cells);
+    cells_erase(&plain->settled);
+    mpz_init(plain->settled_at);
+    guess_times(plain, transition, board_size(&plain->board));
+    double most_bytes = (double)pattern->forest->memory.limit_bytes * BOARD_BUDGET_SHARE;
+    if (plain->finite ? board_bytes(&plain->board) > most_bytes
+                      : pattern->grid.kind != GRID_INFINITE)
+        plain->generation_seconds = INFINITY;
 }
 
 void plain_destroy(struct plain *plain)
 {
     board_destroy(&plain->board);
+    sheet_destroy(&plain->sheet);
     anchor_destroy(&plain->anchor);
-    cells_close(&plain->mirror);
+    cells_close(&plain->settled);
+    mpz_clear(plain->settled_at);
 }
 
-hl_status plain_prepare(struct plain *plain)
+static hl_status sheet_vectors(const struct plain *plain, const struct cells *cells, double *size)
 {
-    struct forest *forest = plain->board.forest;
-    double bytes = board_bytes(&plain->board);
+    mpz_t population;
+    struct box bounds;
+    mpz_init(population);
+    box_init(&bounds);
+    hl_status status = cells_measure(cells, population, &bounds);
+    *size = sheet_size_for(&plain->sheet, &bounds, population) * BAND_ROWS + OVERHEAD_VECTORS;
+    box_destroy(&bounds);
+    mpz_clear(population);
+    return status;
+}
+
+hl_status plain_estimate(struct plain *plain, const struct motion *motion)
+{
+    if (plain->finite || isinf(plain->generation_seconds))
+        return HL_OK;
+    double size;
+    TRY(sheet_vectors(plain, &motion->pattern->cells, &size));
+    /* A time that was just measured is for this size already. */
+    double growth = plain->size > 0 ? size / plain->size : isinf(size) ? size : 1;
+    plain->generation_seconds *= growth;
+    plain->transfer_seconds *= growth;
+    plain->size = size;
+    return HL_OK;
+}
+
+static hl_status allocate_board(struct board *board)
+{
+    struct forest *forest = board->forest;
+    double bytes = board_bytes(board);
     if (bytes < (double)forest->memory.limit_bytes) {
-        if (board_allocate(&plain->board))
+        if (board_allocate(board))
             return HL_OK;
         forest_collect(forest, KEEP_ROOTS);
-        if (board_allocate(&plain->board))
+        if (board_allocate(board))
             return HL_OK;
-        if (forest->memory.refused_by_system)
+        if (forest->memory.refused_by_system ||
+            bytes < (double)forest->memory.limit_bytes * BOARD_BUDGET_SHARE)
             return FAIL_BUDGET(&forest->memory, &forest->failure);
     }
     return FAIL(&forest->failure, HL_ERR_UNSUPPORTED,
                 "the grid is too large for the plain stepper, which would need %.0f MiB besides "
                 "the pattern, with a limit of %zu MiB",
                 bytes / (1 << 20) + 1, forest->memory.limit_bytes >> 20);
+}
+
+static hl_status load_sheet(struct plain *plain, const struct motion *motion)
+{
+    struct forest *forest = motion->pattern->forest;
+    double size;
+    TRY(sheet_vectors(plain, &motion->pattern->cells, &size));
+    if (isfinite(size)) {
+        forest_make_room(forest);
+        TRY(sheet_load(&plain->sheet, &motion->pattern->cells));
+        if (!plain->sheet.stuck)
+            return HL_OK;
+    }
+    sheet_clear(&plain->sheet);
+    return FAIL_BUDGET(&forest->memory, &forest->failure);
+}
+
+static void note_settled(struct plain *plain, const struct pattern *pattern)
+{
+    cells_assign(&plain->settled, &pattern->cells);
+    mpz_set(plain->settled_at, pattern->generation);
+}
+
+hl_status plain_load(struct plain *plain, const struct motion *motion)
+{
+    const struct pattern *pattern = motion->pattern;
+    bool same_phase =
+        !motion->alternates || mpz_odd_p(plain->settled_at) == mpz_odd_p(pattern->generation);
+    if (plain->ahead)
+        return HL_OK;
+    if (!plain->loaded || !same_phase || !cells_equal(&plain->settled, &pattern->cells)) {
+        plain->loaded = false;
+        TRY(plain->finite ? allocate_board(&plain->board) : load_sheet(plain, motion));
+        if (plain->finite)
+            TRY(board_load(&plain->board, &pattern->cells));
+        plain->loaded = true;
+    }
+    note_settled(plain, pattern);
+    return HL_OK;
 }
 
 static void count_steps(struct motion *motion, mpz_t remaining, uint64_t steps)
@@ -63,7 +148,7 @@ static void count_steps(struct motion *motion, mpz_t remaining, uint64_t steps)
 }
 
 /* Take up to `steps` generations, stopping early at a repeat or to move the anchor. */
-static uint64_t run_burst(struct plain *plain, struct motion *motion, mpz_t remaining,
+static uint64_t run_board(struct plain *plain, struct motion *motion, mpz_t remaining,
                           uint64_t steps, struct repeat *repeat)
 {
     bool watching = !repeat_is_known(repeat);
@@ -89,31 +174,55 @@ static uint64_t run_burst(struct plain *plain, struct motion *motion, mpz_t rema
     return done;
 }
 
-static hl_status run_bursts(struct plain *plain, struct motion *motion, mpz_t remaining,
-                            double seconds, struct repeat *repeat)
+static uint64_t run_sheet(struct plain *plain, struct motion *motion, mpz_t remaining,
+                          uint64_t steps)
+{
+    bool odd = motion_is_odd(motion);
+    uint64_t done = 0;
+    for (; done < steps && !plain->sheet.stuck; done++, odd ^= motion->alternates)
+        sheet_step(&plain->sheet, &motion->by_parity[odd]);
+    count_steps(motion, remaining, done);
+    plain->size = 0;
+    return done;
+}
+
+hl_status plain_advance(struct plain *plain, struct motion *motion, mpz_t remaining, double seconds,
+                        struct repeat *repeat)
 {
     bool known_before = repeat_is_known(repeat);
     double start = clock_seconds();
-    double elapsed = 0;
-    uint64_t done = 0;
-    while (mpz_sgn(remaining) > 0 && elapsed <= seconds &&
-           repeat_is_known(repeat) == known_before) {
-        TRY(control_poll(motion->control, motion->pattern->forest, remaining, 0));
-        uint64_t steps = (uint64_t)(BURST_SECONDS / plain->generation_seconds) + 1;
+    plain->ahead = true;
+    for (double now = start;;) {
+        /* A sheet can wake or grow, so its bursts are kept short even when it is nearly free. */
+        uint64_t steps =
+            (uint64_t)fmin(BURST_SECONDS / plain->generation_seconds, plain->finite ? 1e6 : 256) +
+            1;
         if (mpz_cmp_ui(remaining, steps) < 0)
             steps = mpz_get_ui(remaining);
-        done += run_burst(plain, motion, remaining, steps, repeat);
-        elapsed = clock_seconds() - start;
-        if (elapsed > BURST_SECONDS)
-            plain->generation_seconds = elapsed / (double)done;
+        uint64_t done = plain->finite ? run_board(plain, motion, remaining, steps, repeat)
+                                      : run_sheet(plain, motion, remaining, steps);
+        double before = now;
+        now = clock_seconds();
+        if (plain->sheet.stuck) {
+            plain->generation_seconds = INFINITY;
+            return HL_OK;
+        }
+        /* A burst that was interrupted must not be believed at once. */
+        double measured = fmin((now - before) / (double)done, 2 * plain->generation_seconds);
+        if (isfinite(measured))
+            plain->generation_seconds = isfinite(plain->generation_seconds)
+                                            ? (plain->generation_seconds + measured) / 2
+                                            : measured;
+        if (mpz_sgn(remaining) == 0 || now - start > seconds ||
+            repeat_is_known(repeat) != known_before)
+            return HL_OK;
+        TRY(control_poll(motion->control, motion->pattern->forest, remaining, 0));
     }
-    return HL_OK;
 }
 
-/* A long series would otherwise fill the whole budget with boards that nobody needs. */
-static void drop_old_boards(struct plain *plain)
+/* A long series would otherwise fill the whole budget with states that nobody needs. */
+static void drop_old_states(struct plain *plain, struct forest *forest)
 {
-    struct forest *forest = plain->board.forest;
     if (plain->squares_kept == 0)
         plain->squares_kept = forest_size(forest);
     if (forest_size(forest) > 4 * plain->squares_kept + MIN_GARBAGE) {
@@ -122,32 +231,28 @@ static void drop_old_boards(struct plain *plain)
     }
 }
 
-hl_status plain_advance(struct plain *plain, struct motion *motion, mpz_t remaining, double seconds,
-                        struct repeat *repeat)
+hl_status plain_settle(struct plain *plain, struct motion *motion, struct repeat *repeat)
 {
     struct pattern *pattern = motion->pattern;
-    if (!plain->loaded || !cells_equal(&plain->mirror, &pattern->cells)) {
-        plain->loaded = false;
-        TRY(board_load(&plain->board, &pattern->cells));
+    if (!plain->ahead)
+        return HL_OK;
+    if (plain->finite)
+        drop_old_states(plain, pattern->forest);
+    double start = clock_seconds();
+    hl_status status = plain->finite ? board_store(&plain->board, &pattern->cells)
+                                     : sheet_store(&plain->sheet, &pattern->cells);
+    plain->transfer_seconds = 2 * (clock_seconds() - start);
+    plain->ahead = false;
+    plain->loaded = status == HL_OK && !plain->sheet.stuck;
+    if (!plain->loaded)
+        sheet_clear(&plain->sheet);
+    if (status == HL_OK) {
+        note_settled(plain, pattern);
+        return HL_OK;
     }
-    cells_erase(&plain->mirror);
-    drop_old_boards(plain);
-
-    mpz_t start;
-    mpz_init_set(start, pattern->generation);
-    hl_status status = run_bursts(plain, motion, remaining, seconds, repeat);
-    double before_storing = clock_seconds();
-    hl_status stored = board_store(&plain->board, &pattern->cells);
-    plain->transfer_seconds = 2 * (clock_seconds() - before_storing);
-    plain->loaded = stored == HL_OK;
-    cells_assign(&plain->mirror, &pattern->cells);
-    if (stored != HL_OK) {
-        /* The pattern is back at the start, so what was learnt since does not hold for it yet. */
-        mpz_swap(pattern->generation, start);
-        mpz_set_ui(repeat->period, 0);
-        plain->anchor.comparisons = plain->anchor.patience = 0;
-        status = stored;
-    }
-    mpz_clear(start);
+    /* What was learnt since then does not hold for the pattern yet. */
+    mpz_set(pattern->generation, plain->settled_at);
+    mpz_set_ui(repeat->period, 0);
+    plain->anchor.comparisons = plain->anchor.patience = 0;
     return status;
 }

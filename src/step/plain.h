@@ -1,32 +1,52 @@
-/* The plain stepper: every cell of every generation, on a finite grid. */
+/*
+ * The plain stepper: one generation at a time, on a board for a finite grid or a sheet for the
+ * infinite plane.
+ *
+ * While it is `ahead`, the pattern's generation is its own but the pattern's cells are old.
+ * plain_settle() brings them up to date.
+ */
 #ifndef HL_STEP_PLAIN_H
 #define HL_STEP_PLAIN_H
 
 #include "step/board.h"
 #include "step/repeat.h"
+#include "step/sheet.h"
 
 struct plain {
+    bool finite;
     struct board board;
     struct anchor anchor; /* Of the board's snapshot. */
-    struct cells mirror;  /* What the board holds, if `loaded`. */
-    bool loaded;
-    double generation_seconds; /* An estimate at first, and then as measured. */
-    double transfer_seconds;   /* Likewise: from the tree to the board and back. */
-    size_t squares_kept;       /* By the last collection. */
+    struct sheet sheet;
+
+    bool loaded, ahead;
+    struct cells settled; /* The pattern when it was last up to date. */
+    mpz_t settled_at;
+    size_t squares_kept; /* By the last collection. */
+
+    /* Estimates at first, and then as measured. Infinite where it cannot be used. */
+    double generation_seconds;
+    double transfer_seconds; /* From the tree and back. */
+    double size;             /* That these are for, in vectors. */
 };
 
-/* Allocates no board yet, so any finite grid will do. */
+/* Allocates no cells yet. The grid is finite, or the plane. */
 void plain_init(struct plain *plain, const struct motion *motion);
 void plain_destroy(struct plain *plain);
 
-/* Allocate the board, or say why not with HL_ERR_UNSUPPORTED. May collect. */
-hl_status plain_prepare(struct plain *plain);
+/* Bring the estimates in line with the pattern's size. May collect. */
+hl_status plain_estimate(struct plain *plain, const struct motion *motion);
+
+/* Get ready to advance, or say why not with HL_ERR_UNSUPPORTED. May collect. */
+hl_status plain_load(struct plain *plain, const struct motion *motion);
 
 /*
- * Advance for about `seconds`, or until `remaining` is 0 or a repeat is found. The pattern's cells
- * are then up to date. May collect.
+ * Advance for about `seconds`, or until `remaining` is 0, a repeat is found, or the cells outgrow
+ * their memory and the estimates become infinite.
  */
 hl_status plain_advance(struct plain *plain, struct motion *motion, mpz_t remaining, double seconds,
                         struct repeat *repeat);
+
+/* On failure the pattern goes back to when it was last up to date. May collect. */
+hl_status plain_settle(struct plain *plain, struct motion *motion, struct repeat *repeat);
 
 #endif

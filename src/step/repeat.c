@@ -14,8 +14,6 @@ void repeat_destroy(struct repeat *repeat)
 
 hl_status repeat_skip(const struct repeat *repeat, struct motion *motion, mpz_t remaining)
 {
-    if (!repeat_is_known(repeat) || mpz_cmp(remaining, repeat->period) < 0)
-        return HL_OK;
     mpz_t periods;
     mpz_t move[2];
     mpz_inits(periods, move[AXIS_X], move[AXIS_Y], NULL);

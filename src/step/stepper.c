@@ -1,16 +1,15 @@
 #include "step/stepper.h"
 
-#include "step/bounded.h"
-#include "step/plane.h"
+#include "step/race.h"
 
 #include <stdlib.h>
 
+/* On the ladder, after a leap is stopped, so that there is some progress to show. */
+static const double SALVAGE_SECONDS = 0.25;
+
 struct stepper {
-    bool on_plane;
-    union {
-        struct plane_pace pace;
-        struct bounded bounded;
-    };
+    struct race race;
+    mpz_t remaining;
     struct motion motion;
 };
 
@@ -38,11 +37,8 @@ hl_status stepper_new(struct pattern *pattern, struct control *control, struct s
         *out = NULL;
         return status;
     }
-    stepper->on_plane = pattern->grid.kind == GRID_INFINITE;
-    if (stepper->on_plane)
-        stepper->pace = (struct plane_pace){0};
-    else
-        bounded_init(&stepper->bounded, &stepper->motion);
+    race_init(&stepper->race, &stepper->motion);
+    mpz_init(stepper->remaining);
     *out = stepper;
     return HL_OK;
 }
@@ -52,26 +48,63 @@ void stepper_free(struct stepper *stepper)
     if (!stepper)
         return;
     hashlife_free(stepper->motion.hashlife);
-    if (!stepper->on_plane)
-        bounded_destroy(&stepper->bounded);
+    race_destroy(&stepper->race);
+    mpz_clear(stepper->remaining);
     free(stepper);
+}
+
+static hl_status salvage(struct stepper *stepper)
+{
+    struct control *control = stepper->motion.control;
+    struct course *course = control->course;
+    double deadline = control_shorten_deadline(control, SALVAGE_SECONDS);
+    control->course = NULL;
+    race_advance(&stepper->race, &stepper->motion, stepper->remaining);
+    control->course = course;
+    control->deadline = deadline;
+    control->asked_to_stop = true;
+    return FAIL(&stepper->motion.pattern->forest->failure, HL_ERR_CANCELLED, "stopped early");
+}
+
+hl_status stepper_advance_lazily(struct stepper *stepper, const mpz_t generations)
+{
+    struct motion *motion = &stepper->motion;
+    struct race *race = &stepper->race;
+    if (motion->control->method == HL_METHOD_PLAIN) {
+        if (!race->plain.finite)
+            return FAIL(&motion->pattern->forest->failure, HL_ERR_UNSUPPORTED,
+                        "the plain stepper needs a finite grid, such as a torus");
+        TRY(plain_load(&race->plain, motion));
+    }
+    bool was_leaping = race->strider.leaping;
+    motion->pattern->positioned |= mpz_sgn(generations) > 0;
+    mpz_set(stepper->remaining, generations);
+    hl_status status = race_advance(race, motion, stepper->remaining);
+    bool lost_leap =
+        was_leaping && !race->strider.leaping && race->strider.seconds < SALVAGE_SECONDS;
+    if (status == HL_ERR_CANCELLED && motion->control->asked_to_stop && lost_leap)
+        return salvage(stepper);
+    return status;
+}
+
+hl_status stepper_settle(struct stepper *stepper, hl_status status)
+{
+    hl_status settled = plain_settle(&stepper->race.plain, &stepper->motion, &stepper->race.repeat);
+    return settled == HL_OK ? status : settled;
 }
 
 hl_status stepper_advance(struct stepper *stepper, const mpz_t generations)
 {
-    struct motion *motion = &stepper->motion;
-    struct forest *forest = motion->pattern->forest;
-    if (motion->control->method == HL_METHOD_PLAIN && !grid_is_finite(&motion->pattern->grid))
-        return FAIL(&forest->failure, HL_ERR_UNSUPPORTED,
-                    "the plain stepper needs a finite grid, such as a torus");
-    if (mpz_sgn(generations) > 0) {
-        TRY(control_poll(motion->control, forest, generations, 0));
-        motion->pattern->positioned = true;
+    return stepper_settle(stepper, stepper_advance_lazily(stepper, generations));
+}
+
+hl_status stepper_measure(struct stepper *stepper, mpz_t population, struct box *bounds)
+{
+    struct plain *plain = &stepper->race.plain;
+    if (plain->ahead && !plain->finite) {
+        sheet_measure(&plain->sheet, population, bounds);
+        return HL_OK;
     }
-    mpz_t remaining;
-    mpz_init_set(remaining, generations);
-    hl_status status = stepper->on_plane ? plane_advance(motion, &stepper->pace, remaining)
-                                         : bounded_advance(&stepper->bounded, motion, remaining);
-    mpz_clear(remaining);
-    return status;
+    TRY(stepper_settle(stepper, HL_OK));
+    return cells_measure(&stepper->motion.pattern->cells, population, bounds);
 }

@@ -9,8 +9,9 @@
 struct stepper;
 
 /*
- * Make a stepper for `pattern`, which must outlive it. While it lasts, the pattern changes only
- * through it. Fails with HL_ERR_UNSUPPORTED if the rule cannot be run.
+ * Make a stepper for `pattern`, which must outlive it. While it lasts, only it may change the
+ * pattern, bar the cells and generation on the infinite plane. Fails with HL_ERR_UNSUPPORTED if the
+ * rule cannot be run.
  */
 hl_status stepper_new(struct pattern *pattern, struct control *control, struct stepper **out);
 void stepper_free(struct stepper *stepper);
@@ -20,5 +21,15 @@ void stepper_free(struct stepper *stepper);
  * some generation on the way.
  */
 hl_status stepper_advance(struct stepper *stepper, const mpz_t generations);
+
+/*
+ * For a series that needs only measures. A lazy advance may leave the pattern's cells behind its
+ * generation, so that nothing but these three may use the pattern until it has been settled.
+ */
+hl_status stepper_advance_lazily(struct stepper *stepper, const mpz_t generations);
+hl_status stepper_measure(struct stepper *stepper, mpz_t population, struct box *bounds);
+
+/* Gives `status`, unless settling fails too and the pattern goes back to an earlier generation. */
+hl_status stepper_settle(struct stepper *stepper, hl_status status);
 
 #endif

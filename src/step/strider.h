@@ -1,4 +1,5 @@
-/* HashLife on a bounded grid: chooses the length of each step, and watches for repeats. */
+/* HashLife through a whole run: the length of each step, and on a bounded grid the watch for
+ * repeats. */
 #ifndef HL_STEP_STRIDER_H
 #define HL_STEP_STRIDER_H
 
@@ -9,21 +10,30 @@ struct strider {
     struct box bounds;
     mpz_t step;
 
-    /* On a torus, each length is tried for a round of steps. */
     unsigned step_log2;
+    uint64_t steps_done; /* At this length. */
+
+    /* On the plane. */
+    bool leaping; /* Take each count in one step, until that fails. */
+    double seconds;
+
+    /* On a torus, each length is tried for a round of steps. */
     int direction;
-    uint64_t round_steps, steps_done, work;
+    uint64_t round_steps, work;
     double last_cost; /* Of the round before: log2 of the work per generation. */
 };
 
-void strider_init(struct strider *strider, const struct cells *cells);
+void strider_init(struct strider *strider, const struct pattern *pattern);
 void strider_destroy(struct strider *strider);
 
 /* Look for a repeat, and set `step` for strider_step(): at most `remaining`. May collect. */
 hl_status strider_plan(struct strider *strider, struct motion *motion, const mpz_t remaining,
                        struct repeat *repeat);
 
-/* Take the planned step. May collect. After a failure, a shorter one is planned if there is one. */
+/*
+ * Take the planned step. A leap that takes too long fails as if a deadline had passed. May collect.
+ * After a failure the next plan is shorter.
+ */
 hl_status strider_step(struct strider *strider, struct motion *motion, mpz_t remaining);
 
 #endif

@@ -81,6 +81,9 @@ hl_status cells_population(const struct cells *cells, mpz_t population);
 /* The smallest box that holds the cells. */
 hl_status cells_bounds(const struct cells *cells, struct box *box);
 
+/* Both of those. */
+hl_status cells_measure(const struct cells *cells, mpz_t population, struct box *box);
+
 /* As hl_pattern_digest(). */
 hl_status cells_digest(const struct cells *cells, uint64_t *digest);
 
@@ -129,6 +132,24 @@ hl_status cells_visit(const struct cells *cells, const mpz_t x, const mpz_t y, s
 /* Replace all cells with a rectangle. `fill` gets empty leaves, and paints only inside it. */
 hl_status cells_fill(struct cells *cells, const mpz_t x, const mpz_t y, size_t width, size_t height,
                      leaf_fill_fn *fill, void *context);
+
+/* Squares of one level, at multiples of their side, in any order. */
+struct scattered_squares {
+    unsigned level;
+    struct leaf_place *places;
+    size_t count;
+};
+
+/*
+ * As cells_fill(), for the leaves of `squares`, which it reorders. Their places count from (x, y),
+ * a leaf's corner, and may be negative.
+ */
+hl_status cells_fill_squares(struct cells *cells, const mpz_t x, const mpz_t y,
+                             const struct scattered_squares *squares, leaf_fill_fn *fill,
+                             void *context);
+
+/* Move `coordinate` back to the first of its leaf. Gives how far that is. */
+long cells_round_to_leaf(mpz_t coordinate, enum axis axis);
 
 /* States as bytes, row by row. */
 hl_status cells_read(const struct cells *cells, const mpz_t x, const mpz_t y, size_t width,

@@ -280,3 +280,9 @@ hl_status cells_bounds(const struct cells *cells, struct box *box)
     box_set(box, 0, 0, -1, -1);
     return HL_OK;
 }
+
+hl_status cells_measure(const struct cells *cells, mpz_t population, struct box *box)
+{
+    TRY(cells_population(cells, population));
+    return cells_bounds(cells, box);
+}

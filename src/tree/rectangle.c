@@ -4,6 +4,8 @@
  */
 #include "tree/cells.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct rectangle {
@@ -11,23 +13,28 @@ struct rectangle {
     mpz_t move[2];      /* From there to its true place. */
     long first[2];      /* The quarter's corner, from the rectangle's. */
     long size[2];
+    const struct scattered_squares *squares;
     leaf_visit_fn *visit;
     leaf_fill_fn *fill;
     void *context;
 };
 
+long cells_round_to_leaf(mpz_t coordinate, enum axis axis)
+{
+    unsigned long excess = (mpz_fdiv_ui(coordinate, LEAF_SIDE) - (axis == AXIS_Y)) % LEAF_SIDE;
+    mpz_sub_ui(coordinate, coordinate, excess);
+    return (long)excess;
+}
+
 static void rectangle_open(struct rectangle *rectangle, const struct cells *cells, const mpz_t x,
                            const mpz_t y)
 {
     cells_open_copy(&rectangle->cells, cells);
-    mpz_init_set(rectangle->move[AXIS_X], x);
-    mpz_init_set(rectangle->move[AXIS_Y], y);
-    mpz_sub_ui(rectangle->move[AXIS_Y], y, 1);
     for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++) {
-        unsigned long excess = mpz_fdiv_ui(rectangle->move[axis], LEAF_SIDE);
-        mpz_sub_ui(rectangle->move[axis], rectangle->move[axis], excess);
-        rectangle->first[axis] = -(long)excess;
+        mpz_init_set(rectangle->move[axis], axis == AXIS_X ? x : y);
+        rectangle->first[axis] = -cells_round_to_leaf(rectangle->move[axis], axis);
     }
+    mpz_sub_ui(rectangle->move[AXIS_Y], rectangle->move[AXIS_Y], 1);
 }
 
 static void rectangle_close(struct rectangle *rectangle)
@@ -129,19 +136,81 @@ static hl_status fill_root(void *context)
     return cells_adopt(&rectangle->cells, (struct square){id, level + 1});
 }
 
+static hl_status fill_and_place(struct cells *cells, const mpz_t x, const mpz_t y,
+                                struct rectangle *rectangle, tree_job_fn *fill)
+{
+    rectangle_open(rectangle, cells, x, y);
+    hl_status status = tree_attempt(cells->tree, fill, rectangle);
+    if (status == HL_OK)
+        status = cells_shift(&rectangle->cells, rectangle->move[AXIS_X], rectangle->move[AXIS_Y]);
+    if (status == HL_OK)
+        cells_assign(cells, &rectangle->cells);
+    rectangle_close(rectangle);
+    return status;
+}
+
 hl_status cells_fill(struct cells *cells, const mpz_t x, const mpz_t y, size_t width, size_t height,
                      leaf_fill_fn *fill, void *context)
 {
     struct rectangle rectangle = {
         .size = {(long)width, (long)height}, .fill = fill, .context = context};
-    rectangle_open(&rectangle, cells, x, y);
-    hl_status status = tree_attempt(cells->tree, fill_root, &rectangle);
-    if (status == HL_OK)
-        status = cells_shift(&rectangle.cells, rectangle.move[AXIS_X], rectangle.move[AXIS_Y]);
-    if (status == HL_OK)
-        cells_assign(cells, &rectangle.cells);
-    rectangle_close(&rectangle);
-    return status;
+    return fill_and_place(cells, x, y, &rectangle, fill_root);
+}
+
+/* Move the places before `limit` along `axis` to the front, and count them. */
+static size_t partition(struct leaf_place *places, size_t count, enum axis axis, long limit)
+{
+    size_t before = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct leaf_place place = places[i];
+        places[i] = places[before];
+        places[before] = place;
+        before += (axis == AXIS_X ? place.left : place.top) < limit;
+    }
+    return before;
+}
+
+static node_id fill_scattered(const struct rectangle *rectangle, unsigned level,
+                              struct leaf_place corner, struct leaf_place *places, size_t count)
+{
+    if (count == 0 || level == rectangle->squares->level)
+        return count ? fill_square(rectangle, level, corner) : 0;
+    struct leaf_place middle = place_of(corner, level, SE);
+    size_t north = partition(places, count, AXIS_Y, middle.top);
+    const size_t starts[5] = {0, partition(places, north, AXIS_X, middle.left), north,
+                              north + partition(places + north, count - north, AXIS_X, middle.left),
+                              count};
+    struct quad quad;
+    for (unsigned quadrant = 0; quadrant < 4; quadrant++)
+        quad.child[quadrant] =
+            fill_scattered(rectangle, level - 1, place_of(corner, level, quadrant),
+                           places + starts[quadrant], starts[quadrant + 1] - starts[quadrant]);
+    return tree_make_node(rectangle->cells.tree, level, quad);
+}
+
+static hl_status fill_scattered_root(void *context)
+{
+    struct rectangle *rectangle = context;
+    const struct scattered_squares *squares = rectangle->squares;
+    long reach = 0;
+    for (size_t i = 0; i < squares->count; i++)
+        reach |= labs(squares->places[i].left) | labs(squares->places[i].top);
+    unsigned level = squares->level + 1;
+    while (reach >> (level - 1) != 0)
+        level++;
+    long corner = -(1L << (level - 1));
+    node_id id = fill_scattered(rectangle, level, (struct leaf_place){corner, corner},
+                                squares->places, squares->count);
+    return cells_adopt(&rectangle->cells, (struct square){id, level});
+}
+
+hl_status cells_fill_squares(struct cells *cells, const mpz_t x, const mpz_t y,
+                             const struct scattered_squares *squares, leaf_fill_fn *fill,
+                             void *context)
+{
+    struct rectangle rectangle = {
+        .size = {LONG_MAX, LONG_MAX}, .squares = squares, .fill = fill, .context = context};
+    return fill_and_place(cells, x, y, &rectangle, fill_scattered_root);
 }
 
 /* ---- A byte for each cell ---- */

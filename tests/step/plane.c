@@ -1,4 +1,4 @@
-/* HashLife on the infinite plane, against the naive reference and against itself. */
+/* The infinite plane, by tree and by sheet, against the naive reference and each other. */
 #include "api/handles.h"
 #include "support/compare.h"
 
@@ -11,6 +11,15 @@ static hl_engine *new_engine(size_t memory_bytes, unsigned threads)
 {
     hl_engine *engine;
     cr_assert_eq(hl_engine_new(memory_bytes, threads, &engine), HL_OK);
+    hl_engine_set_method(engine, HL_METHOD_HASHLIFE);
+    return engine;
+}
+
+static hl_engine *new_racing_engine(size_t memory_bytes, unsigned threads, bool favour_plain)
+{
+    hl_engine *engine = new_engine(memory_bytes, threads);
+    hl_engine_set_method(engine, HL_METHOD_AUTO);
+    engine->control.favour_plain = favour_plain;
     return engine;
 }
 
@@ -166,5 +175,83 @@ Test(plane, a_pattern_that_outgrows_the_budget_stops_whole)
     for (size_t i = 0; i < 2; i++) {
         hl_pattern_free(patterns[i]);
         hl_engine_free(engines[i]);
+    }
+}
+
+Test(plane, the_sheet_equals_the_reference_in_every_instruction_set)
+{
+    for (unsigned variant = 0; kernel_variant(variant); variant++) {
+        hl_engine *engine = new_racing_engine(0, 1, true);
+        engine->control.kernel = kernel_variant(variant);
+        engine->forest.always_collect = variant == 0;
+        check_random_runs(engine, 500 + variant, 3 * RANDOM_FAMILIES, 300);
+        cr_assert_gt(engine->control.stats.plain_generations, 1000);
+        hl_engine_free(engine);
+    }
+}
+
+/* Long enough for patches to sleep, wake and be swept; the small budget makes the sheet give up. */
+Test(plane, the_sheet_and_the_race_equal_the_tree)
+{
+    hl_stats stats;
+    uint64_t by_tree = soup_digest(new_engine(0, 1), 1700, "2501", &stats);
+    cr_assert_eq(soup_digest(new_racing_engine(0, 3, true), 1700, "2501", &stats), by_tree);
+    cr_assert_eq(stats.hashlife_steps, 0);
+    cr_assert_eq(soup_digest(new_racing_engine(0, 2, false), 1700, "2501", &stats), by_tree);
+    cr_assert_eq(soup_digest(new_racing_engine(12 << 20, 1, true), 1700, "2501", &stats), by_tree);
+}
+
+struct follower {
+    hl_pattern *pattern;
+    unsigned samples;
+};
+
+static bool compare_measures(const hl_measures *got, void *context)
+{
+    struct follower *follower = context;
+    hl_measures expected;
+    hl_schedule schedule = {.to = got->generation};
+    cr_assert_eq(hl_pattern_run(follower->pattern, &schedule, NULL, NULL), HL_OK);
+    cr_assert_eq(hl_pattern_measure(follower->pattern, &expected), HL_OK);
+    const char *pairs[][2] = {{got->population, expected.population},
+                              {got->box.min_x, expected.box.min_x},
+                              {got->box.min_y, expected.box.min_y},
+                              {got->box.max_x, expected.box.max_x},
+                              {got->box.max_y, expected.box.max_y}};
+    bool equal = true;
+    for (size_t i = 0; i < 5; i++)
+        equal &= pairs[i][0] && pairs[i][1] ? strcmp(pairs[i][0], pairs[i][1]) == 0
+                                            : pairs[i][0] == pairs[i][1];
+    cr_assert(equal, "%s at %s", got->rule, got->generation);
+    follower->samples++;
+    return true;
+}
+
+Test(plane, a_survey_on_the_sheet_equals_the_tree)
+{
+    static const char *const runs[][2] = {
+        {"acorn", "B3/S23"}, {"diehard", "B3/S23"}, {"acorn", "23/3/5"}, {"lwss", "LifeHistory"}};
+    for (unsigned variant = 0; kernel_variant(variant); variant++) {
+        hl_engine *engines[2] = {new_racing_engine(0, 1, true), new_engine(0, 1)};
+        engines[0]->control.kernel = kernel_variant(variant);
+        for (size_t run = 0; run < sizeof runs / sizeof *runs; run++) {
+            hl_pattern *patterns[2];
+            for (size_t i = 0; i < 2; i++) {
+                cr_assert_eq(hl_pattern_open(engines[i], runs[run][0], &patterns[i]), HL_OK);
+                cr_assert_eq(hl_pattern_set_rule(patterns[i], runs[run][1]), HL_OK);
+                cr_assert_eq(hl_pattern_shift(patterns[i], "-3^50", "77"), HL_OK);
+            }
+            struct follower follower = {patterns[1], 0};
+            hl_schedule schedule = {.generations = "1500", .every = "5"};
+            cr_assert_eq(hl_pattern_survey(patterns[0], &schedule, compare_measures, &follower),
+                         HL_OK);
+            cr_assert_eq(follower.samples, 301);
+            cr_assert_eq(digest_of(patterns[0]), digest_of(patterns[1]));
+            hl_pattern_free(patterns[0]);
+            hl_pattern_free(patterns[1]);
+        }
+        cr_assert_eq(engines[0]->control.stats.hashlife_steps, 0);
+        hl_engine_free(engines[0]);
+        hl_engine_free(engines[1]);
     }
 }

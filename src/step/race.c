@@ -1,0 +1,154 @@
+/*
+ * The plain stepper's speed is steady and known, while the tree's can only be found by trying. So
+ * the tree runs on credit: it gains what the plain stepper would have taken, pays what it takes
+ * itself, and hands over when the credit is gone. The plain stepper then earns it a new, larger
+ * stake, which bounds the time lost to trials by a fixed share of the run.
+ */
+#include "step/race.h"
+
+#include "base/clock.h"
+
+#include <math.h>
+
+static const double TRIAL_SHARE = 0.125;
+static const double LEAST_STAKE_SECONDS = 200e-6; /* A few steps of the tree on a small pattern. */
+static const double STAKE_GROWTH = 1.5;
+
+enum {
+    ENDLESS_BITS = 40, /* No plain stepper will get through a count this long. */
+};
+
+void race_init(struct race *race, const struct motion *motion)
+{
+    struct plain *plain = &race->plain;
+    repeat_init(&race->repeat);
+    strider_init(&race->strider, motion->pattern);
+    plain_init(plain, motion);
+    race->credit = plain->finite ? plain->transfer_seconds / 2 : LEAST_STAKE_SECONDS;
+    race->plain_leads = race->credit < LEAST_STAKE_SECONDS / 2;
+    race->stake = fmax(LEAST_STAKE_SECONDS, plain->transfer_seconds);
+}
+
+void race_destroy(struct race *race)
+{
+    repeat_destroy(&race->repeat);
+    strider_destroy(&race->strider);
+    plain_destroy(&race->plain);
+}
+
+/* Whether a step failed for want of time that only this module or the strider had set it. */
+static bool was_too_slow(const struct control *control, hl_status status)
+{
+    return status == HL_ERR_CANCELLED && !control->asked_to_stop;
+}
+
+static hl_status step_alone(struct race *race, struct motion *motion, mpz_t remaining)
+{
+    struct strider *strider = &race->strider;
+    /* On the plane, shorter steps would only put off a lack of memory, at great cost. */
+    bool may_shorten = motion->pattern->grid.kind == GRID_INFINITE
+                           ? strider->leaping
+                           : mpz_cmp_ui(strider->step, 1) > 0;
+    hl_status status = strider_step(strider, motion, remaining);
+    return was_too_slow(motion->control, status) || (status == HL_ERR_MEMORY && may_shorten)
+               ? HL_OK
+               : status;
+}
+
+static hl_status step_on_credit(struct race *race, struct motion *motion, mpz_t remaining,
+                                double start)
+{
+    struct control *control = motion->control;
+    struct strider *strider = &race->strider;
+    bool leaping = strider->leaping;
+    double earned = mpz_get_d(strider->step) * race->plain.generation_seconds;
+    /* The tree starts slowly, while it learns. A leap is stopped only once it is well behind. */
+    double advance = leaping ? earned * TRIAL_SHARE : earned;
+    control->pace_deadline = start + race->credit + advance;
+    control->allowance = earned - advance;
+    hl_status status = strider_step(strider, motion, remaining);
+    control->pace_deadline = 0;
+    if (status != HL_OK && status != HL_ERR_MEMORY && !was_too_slow(control, status))
+        return status;
+    if (status != HL_OK) {
+        /* After a leap, the ladder first turns its cached work into generations. */
+        race->plain_leads = !leaping;
+        race->credit = leaping ? fmax(race->stake, race->plain.transfer_seconds) : 0;
+        return HL_OK;
+    }
+    double balance = race->credit + earned - (clock_seconds() - start);
+    /* Winnings are capped, so that a pattern which comes alive is handed over soon. */
+    race->credit = fmax(0, fmin(balance, 2 * fmax(race->stake, earned)));
+    race->plain_leads = balance < 0;
+    return HL_OK;
+}
+
+static hl_status take_tree_turn(struct race *race, struct motion *motion, mpz_t remaining,
+                                bool racing)
+{
+    bool repeat_was_known = repeat_is_known(&race->repeat);
+    TRY(plain_settle(&race->plain, motion, &race->repeat));
+    double start = clock_seconds();
+    TRY(strider_plan(&race->strider, motion, remaining, &race->repeat));
+    if (repeat_is_known(&race->repeat) != repeat_was_known)
+        return HL_OK;
+    racing &= mpz_sizeinbase(race->strider.step, 2) <= ENDLESS_BITS;
+    if (racing && !race->plain.finite) {
+        TRY(plain_estimate(&race->plain, motion));
+        start = clock_seconds();
+    }
+    if (racing && isfinite(race->plain.generation_seconds))
+        return step_on_credit(race, motion, remaining, start);
+    return step_alone(race, motion, remaining);
+}
+
+static hl_status take_plain_turn(struct race *race, struct motion *motion, mpz_t remaining)
+{
+    struct plain *plain = &race->plain;
+    hl_status status = plain_load(plain, motion);
+    if (status == HL_ERR_MEMORY || status == HL_ERR_UNSUPPORTED) {
+        plain->generation_seconds = INFINITY;
+        return HL_OK;
+    }
+    TRY(status);
+    double price = race->stake + plain->transfer_seconds;
+    double start = clock_seconds();
+    TRY(plain_advance(plain, motion, remaining, (price - race->credit) / TRIAL_SHARE,
+                      &race->repeat));
+    race->credit += (clock_seconds() - start) * TRIAL_SHARE;
+    if (race->credit >= price) {
+        race->plain_leads = false;
+        race->credit = race->stake;
+        race->stake *= STAKE_GROWTH;
+    }
+    return HL_OK;
+}
+
+static hl_status take_turn(struct race *race, struct motion *motion, mpz_t remaining)
+{
+    const struct control *control = motion->control;
+    if (control->method == HL_METHOD_PLAIN) {
+        TRY(plain_load(&race->plain, motion));
+        return plain_advance(&race->plain, motion, remaining, INFINITY, &race->repeat);
+    }
+    bool racing = control->method == HL_METHOD_AUTO && isfinite(race->plain.generation_seconds) &&
+                  !cells_are_empty(&motion->pattern->cells);
+    if (racing && (race->plain_leads || control->favour_plain))
+        return take_plain_turn(race, motion, remaining);
+    return take_tree_turn(race, motion, remaining, racing);
+}
+
+hl_status race_advance(struct race *race, struct motion *motion, mpz_t remaining)
+{
+    struct repeat *repeat = &race->repeat;
+    while (mpz_sgn(remaining) > 0) {
+        TRY(control_poll(motion->control, motion->pattern->forest, remaining, 0));
+        if (repeat_is_known(repeat) && mpz_cmp(remaining, repeat->period) >= 0) {
+            TRY(plain_settle(&race->plain, motion, repeat));
+            TRY(repeat_skip(repeat, motion, remaining));
+        } else {
+            TRY(take_turn(race, motion, remaining));
+        }
+    }
+    return HL_OK;
+}

@@ -1,0 +1,26 @@
+/* Advancing by the tree or the plain stepper, whichever is faster just now. */
+#ifndef HL_STEP_RACE_H
+#define HL_STEP_RACE_H
+
+#include "step/plain.h"
+#include "step/strider.h"
+
+struct race {
+    struct repeat repeat;
+    struct strider strider;
+    struct plain plain;
+    bool plain_leads;
+    double credit; /* The seconds that the tree may yet lose against the plain stepper. */
+    double stake;  /* The credit that it gets for a trial. */
+};
+
+void race_init(struct race *race, const struct motion *motion);
+void race_destroy(struct race *race);
+
+/*
+ * Advance until `remaining`, which it counts down, is 0. May collect. The plain stepper may be left
+ * ahead of the pattern's cells, even after a failure.
+ */
+hl_status race_advance(struct race *race, struct motion *motion, mpz_t remaining);
+
+#endif
