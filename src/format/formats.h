@@ -15,12 +15,12 @@ bool rle_is_header(struct text line);
 bool life_is_coordinates(struct text line);
 bool apgcode_is_code(struct text line);
 
-/* Whether `rule` starts like "R5,C0,M1,...". */
+/* Whether `rule` starts like "R5,C0,M1,..." or "5,34,45,...". */
 static inline bool is_larger_than_life(struct text rule)
 {
     int64_t range;
-    return text_take(&rule, "R") && text_take_integer(&rule, &range) &&
-           text_starts(text_trim(rule), ',');
+    (void)text_take(&rule, "R");
+    return text_take_integer(&rule, &range) && text_starts(text_trim(rule), ',');
 }
 
 /* Where the first cell of an RLE file of this size lies, if the file does not say. */

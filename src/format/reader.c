@@ -74,16 +74,20 @@ hl_status reader_rule(struct reader *reader, struct text text)
 {
     char rule[RULE_TEXT_BYTES];
     size_t length = 0;
-    while (!text_is_empty(text)) {
-        if (text_take_space(&text))
-            continue;
-        if ((unsigned char)*text.at < ' ')
-            return FAIL_STRAY_BYTE(reader->failure, *text.at, "the rule");
+    for (text = text_trim(text); !text_is_empty(text); length++) {
         if (length == sizeof rule - 1)
             return FAIL(reader->failure, HL_ERR_TOO_LARGE, "the rule is longer than %zu bytes",
                         length);
-        rule[length++] = *text.at++;
+        if (*text.at == '\0')
+            return FAIL_STRAY_BYTE(reader->failure, '\0', "the rule");
+        if (text_take_space(&text))
+            rule[length] = ' ';
+        else
+            rule[length] = *text.at++;
     }
+    /* An RLE header could not keep a comma at the end, so no format does. */
+    while (length > 0 && (rule[length - 1] == ',' || rule[length - 1] == ' '))
+        length--;
     if (length == 0)
         return HL_OK;
     rule[length] = '\0';

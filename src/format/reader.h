@@ -51,7 +51,7 @@ static inline bool reader_is_in_title(const struct reader *reader)
 /* Keep a line that is not the format's own, as a note, unless it is blank. */
 hl_status reader_prose(struct reader *reader, struct text line);
 
-/* White space in `text` is ignored, and an empty text changes nothing. */
+/* Replace the rule and the grid, unless `text` is blank. */
 hl_status reader_rule(struct reader *reader, struct text text);
 
 /* Take the "Pos=x,y Gen=n" that follows "CXRLE", into `first_cell` and the generation. */

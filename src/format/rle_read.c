@@ -56,9 +56,7 @@ static struct text rule_before_comma(struct text text)
         if (*at != ',')
             continue;
         text_skip_spaces(&rest);
-        struct text field = rest;
-        field = text_take_until(&field, ",");
-        if (text_is_empty(field) || !(in_grid ? is_digit(*field.at) : has_commas))
+        if (text_is_empty(rest) || !(in_grid ? is_digit(*rest.at) : has_commas))
             return (struct text){text.at, at};
     }
     return text;

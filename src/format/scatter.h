@@ -9,6 +9,7 @@ struct scatter {
     struct cells *cells;
     struct block batch;
     size_t count;
+    bool disordered;
 };
 
 /* The run lies within a few times MAX_EXTENT of (0, 0). May collect. */

@@ -156,13 +156,24 @@ Test(round_trip, readers_build_what_the_naive_board_holds)
         struct naive board;
         naive_init(&board, i % 2 == 0 ? "B3/S23" : "/2/200");
         fill_board(&board, &random);
-        if (i == 0) /* More cells than the reader sorts at once. */
-            naive_scatter(&board, &random, (struct naive_box){-200, -200, 200, 200}, 50);
         check_reader(&board, write_plain_rle);
         if (i % 2 == 0)
             check_reader(&board, write_plain_life106);
         naive_destroy(&board);
     }
+}
+
+Test(round_trip, life106_of_many_batches)
+{
+    struct random random = {.state = 6};
+    struct naive board;
+    naive_init(&board, "B3/S23");
+    naive_scatter(&board, &random, (struct naive_box){-300, -300, 300, 300}, 40);
+    hl_engine_free(format_engine);
+    cr_assert_eq(hl_engine_new(8 << 20, 1, &format_engine), HL_OK);
+    check_reader(&board, write_plain_life106);
+    check_round_trip(open_pattern("plain"), "life106");
+    naive_destroy(&board);
 }
 
 Test(round_trip, rle_has_short_lines_and_is_never_below_its_estimate)
