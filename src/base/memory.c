@@ -62,9 +62,7 @@ static bool grow_mapping(struct memory *memory, struct block *mapping, size_t by
         memory->refused_by_system = true;
         return false;
     }
-    /* A tiny job touches a few pages, and would spend most of its time zeroing a huge one. */
-    if (memory->used_bytes > 0)
-        madvise(start, bytes, MADV_HUGEPAGE);
+    madvise(start, bytes, MADV_HUGEPAGE);
     *mapping = (struct block){start, bytes};
     memory->used_bytes += extra;
     if (memory->used_bytes > memory->peak_bytes)
@@ -74,7 +72,7 @@ static bool grow_mapping(struct memory *memory, struct block *mapping, size_t by
 
 static bool take_from_slabs(struct memory *memory, struct block *block, size_t bytes)
 {
-    *block = (struct block){slabs_take(&memory->slabs, bytes), bytes};
+    *block = (struct block){slabs_take(&memory->slabs, bytes, NULL), bytes};
     if (block->data)
         return true;
     struct block slab = {0};
@@ -85,7 +83,7 @@ static bool take_from_slabs(struct memory *memory, struct block *block, size_t b
         return false;
     }
     slabs_give(&memory->slabs, slab.data, slab.bytes);
-    block->data = slabs_take(&memory->slabs, bytes);
+    block->data = slabs_take(&memory->slabs, bytes, NULL);
     return true;
 }
 
@@ -153,6 +151,18 @@ void memory_shrink(struct memory *memory, struct block *block, size_t bytes)
     for (size_t kept = slabs_round_up(bytes); block->bytes > kept;) {
         block->bytes /= 2;
         slabs_give(&memory->slabs, (char *)block->data + block->bytes, block->bytes);
+    }
+}
+
+void memory_pack(struct memory *memory, struct block *block)
+{
+    if (!block->data || is_mapping(block->bytes))
+        return;
+    void *older = slabs_take(&memory->slabs, block->bytes, block->data);
+    if (older) {
+        memcpy(older, block->data, block->bytes);
+        slabs_give(&memory->slabs, block->data, block->bytes);
+        block->data = older;
     }
 }
 

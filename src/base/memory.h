@@ -40,6 +40,10 @@ bool memory_reserve_zeros(struct memory *memory, struct block *block, size_t cou
 /* Give back what is not needed for the first `bytes`. Never fails, and never moves the block. */
 void memory_shrink(struct memory *memory, struct block *block, size_t bytes);
 
+/* Move a small block into a gap, if that may let a slab go. Without this, shrinking frees little.
+ */
+void memory_pack(struct memory *memory, struct block *block);
+
 void memory_release(struct memory *memory, struct block *block);
 
 /* The bytes in blocks: used_bytes without the free parts of slabs. */

@@ -15,6 +15,7 @@ enum {
     CACHE_LINE = 64,
     WORKER_STACK_BYTES = 1 << 20,
     SPINS_PER_YIELD = 64,
+    CHUNKS_BEFORE_WORKERS = 100, /* A job this small is over before a thread has started. */
 };
 
 /* Loops come microseconds apart, and waking a sleeper takes about fifty. */
@@ -39,6 +40,7 @@ struct pool {
     atomic_bool closing;
     pthread_mutex_t mutex;
     pthread_cond_t wake;
+    size_t chunks_ever;
     unsigned threads, workers;
     pthread_t worker[];
 };
@@ -165,7 +167,9 @@ unsigned pool_threads(const struct pool *pool)
 void pool_run(struct pool *pool, pool_task_fn *task, void *context, size_t count, size_t chunk)
 {
     size_t chunks = (count + chunk - 1) / chunk;
-    if (pool->workers + 1 < pool->threads && pool->workers + 1 < chunks)
+    pool->chunks_ever += chunks;
+    if (pool->workers + 1 < pool->threads && pool->workers + 1 < chunks &&
+        pool->chunks_ever > CHUNKS_BEFORE_WORKERS)
         start_workers(pool, chunks - 1);
     pool->job = (struct job){task, context, count, chunk};
     size_t all_done = atomic_load(&pool->done_by_workers) + chunks;

@@ -3,7 +3,8 @@
  *
  * A tree has an array and an index for each of its many levels, most of them far smaller than a
  * huge page. Packing them together saves page faults and TLB misses, and lets the budget count
- * exactly what is resident, which no malloc() tells.
+ * exactly what is resident, which no malloc() tells. Blocks come from the oldest slab that has
+ * room, so that the newest can drain.
  */
 #ifndef HL_BASE_SLABS_H
 #define HL_BASE_SLABS_H
@@ -20,23 +21,24 @@ enum {
 
 /* All zero holds no slab. */
 struct slabs {
-    struct free_piece *free_lists[SLAB_LOG2 + 1]; /* By log2 of the size. */
-    struct slab_ledger *ledgers;
-    size_t count;
+    struct slab *oldest;
     size_t free_bytes;
 };
 
 /* The size of block, a power of two, that holds `bytes`. */
 size_t slabs_round_up(size_t bytes);
 
-/* Take over `slab`, SLAB_BYTES aligned to that, as one block in use. False if out of memory. */
-bool slabs_add(struct slabs *slabs, void *slab);
+/* Take over `start`, SLAB_BYTES aligned to that, as one block in use. False if out of memory. */
+bool slabs_add(struct slabs *slabs, void *start);
 
 /* Hand back a slab that is wholly free, or NULL. */
 void *slabs_remove_free(struct slabs *slabs);
 
-/* A block of a size from slabs_round_up(), or NULL if another slab is needed. */
-void *slabs_take(struct slabs *slabs, size_t bytes);
+/*
+ * A block of a size from slabs_round_up(), or NULL if another slab is needed. If `rival` is a
+ * block, only slabs older than its own will do.
+ */
+void *slabs_take(struct slabs *slabs, size_t bytes, const void *rival);
 
 /* Return a block, or the upper half of one. */
 void slabs_give(struct slabs *slabs, void *block, size_t bytes);

@@ -1,6 +1,5 @@
 #include "step/batch.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
@@ -11,19 +10,10 @@ enum {
     CLOSE_CHUNK = STORE_MAX_KEYS,
     KERNEL_CHUNK_PLANES = 32,
     MAX_PARTS = 9 * OPEN_CHUNK,
+    /* A cache line takes up to 200 ns to cross between cores, so small batches stay on one. */
+    MIN_SHARED_SQUARES = 512,
+    MIN_SHARED_KERNELS = 128,
 };
-
-static size_t TUNE(const char *name, size_t value)
-{
-    const char *t = getenv(name);
-    return t ? (size_t)atol(t) : value;
-}
-size_t MIN_SHARED_SQUARES, MIN_SHARED_KERNELS;
-__attribute__((constructor)) static void tune(void)
-{
-    MIN_SHARED_SQUARES = TUNE("SQ", 512);
-    MIN_SHARED_KERNELS = TUNE("KE", 128);
-}
 
 /*
  * The parts that one chunk of a phase asks for. About a third are empty, and are left out. Whether
@@ -319,7 +309,7 @@ static void close_chunk(void *context, size_t begin, size_t end)
 
 void batch_close(struct batch *batch)
 {
-    for_chunks(batch, close_chunk, batch, CLOSE_CHUNK, 2 * MIN_SHARED_SQUARES);
+    for_chunks(batch, close_chunk, batch, CLOSE_CHUNK, (size_t)2 * MIN_SHARED_SQUARES);
 }
 
 struct kernel_job {

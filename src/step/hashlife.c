@@ -1,5 +1,6 @@
 /*
- * The recursion over batches (see batch.h), and when to collect.
+ * The recursion over batches (see batch.h), and when to collect. It can be thousands of levels
+ * deep, so it keeps its own stack: one frame for each level.
  *
  * A step of n generations takes one descent. A square of level k is advanced either by its full
  * 2^(k-2) generations, or by the "short" n mod 2^(k-2). Bit k - 3 of n says how a short step
@@ -13,7 +14,6 @@
 
 #include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     SCRATCH_WORDS = 9 + 4 + 3 * 9, /* For each square: slots, parts, their places, and copies. */
@@ -25,12 +25,21 @@ enum {
     MAX_FUTILE_COLLECTIONS = 4,
 };
 
+enum stage {
+    STAGE_OPENED, /* Waiting for the nine results. */
+    STAGE_REGROUPED,
+    STAGE_DONE,
+};
+
 /* The batch under way at one level. */
 struct frame {
     struct batch batch;
+    enum stage stage;
+    bool has_second_half;
+    size_t copy_count;
     struct block scratch;
-    struct root_list slots, parts;
-    double share, share_of_parts; /* Of the batch: what is done, and what the batch below is. */
+    struct root_list slots;
+    struct root_list parts; /* Those that still lack a result. */
 };
 
 struct hashlife {
@@ -159,128 +168,72 @@ static void cache_short_results(struct hashlife *hashlife, const struct batch *b
 
 /* ---- The recursion ---- */
 
-static hl_status poll(struct hashlife *hashlife, unsigned level)
+/* The share of the whole step that is done, supposing that all squares take equally long. */
+static double share_done(const struct hashlife *hashlife, unsigned level)
 {
     double share = 0;
-    while (++level <= hashlife->top_level)
-        share = hashlife->frames[level].share + hashlife->frames[level].share_of_parts * share;
+    while (++level <= hashlife->top_level) {
+        const struct frame *frame = &hashlife->frames[level];
+        double left = (double)frame->parts.count - share * (double)frame[-1].batch.squares.count;
+        share = 1 - left / (double)frame->batch.parts.count;
+        if (frame->has_second_half)
+            share = (share + (frame->stage == STAGE_REGROUPED)) / 2;
+    }
+    return share;
+}
+
+static hl_status poll(struct hashlife *hashlife, const struct batch *batch)
+{
+    hashlife->control->stats.results_computed += batch->squares.count;
+    hashlife->squares_since_poll += batch->squares.count;
+    if (hashlife->squares_since_poll < SQUARES_PER_POLL)
+        return HL_OK;
     hashlife->squares_since_poll = 0;
-    return control_poll(hashlife->control, hashlife->tree->forest, hashlife->count, share);
+    return control_poll(hashlife->control, hashlife->tree->forest, hashlife->count,
+                        share_done(hashlife, batch->level));
 }
 
-/* Take back the notes that results are on their way. */
-static void abandon_parts(struct tree *tree, const struct root_list *parts)
-{
-    struct node *nodes = store_nodes(&tree->stores[parts->level]);
-    for (size_t i = 0; i < parts->count; i++) {
-        if (!result_is_known(nodes[parts->words[i]].result))
-            nodes[parts->words[i]].result = 0;
-    }
-    map_clear(&tree->short_results);
-}
-
-static hl_status advance_batch(struct hashlife *hashlife, struct frame *frame);
-
-/* Advance the parts that a phase listed, a batch at a time. The phase is `weight` of the work. */
-static hl_status advance_parts(struct hashlife *hashlife, struct frame *frame, double weight)
-{
-    const struct wanted *parts = &frame->batch.parts;
-    struct batch *below = &frame[-1].batch;
-    double end_share = frame->share + weight;
-    frame->parts.words = parts->ids;
-    frame->parts.count = parts->count;
-    for (size_t done = 0; done < parts->count;) {
-        size_t left = parts->count - done;
-        size_t count = left <= hashlife->max_batch ? left : left / (left / hashlife->max_batch + 1);
-        below->full = frame->batch.parts_full;
-        below->squares =
-            (struct wanted){parts->ids + done, parts->places + done, parts->slots, count};
-        frame->share_of_parts = weight * (double)count / (double)parts->count;
-        hl_status status = advance_batch(hashlife, frame - 1);
-        if (status != HL_OK) {
-            abandon_parts(hashlife->tree, &frame->parts);
-            return status;
-        }
-        if (!below->full)
-            cache_short_results(hashlife, below);
-        frame->share += frame->share_of_parts;
-        frame->parts.words += count;
-        frame->parts.count -= count;
-        done += count;
-    }
-    frame->share = end_share;
-    return HL_OK;
-}
-
-/* One of the two phases that get results for parts. */
-struct half {
-    void (*phase)(struct batch *batch);
-    size_t new_per_square, slots_per_square;
-};
-
-static inline hl_status advance_half(struct hashlife *hashlife, struct frame *frame,
-                                     struct half half, uint32_t *slots, bool full, double weight)
+/* Open or regroup the batch, and list the parts that need a result. */
+static inline hl_status list_parts(struct hashlife *hashlife, struct frame *frame, enum stage stage,
+                                   bool full)
 {
     struct batch *batch = &frame->batch;
-    size_t slot_count = half.slots_per_square * batch->squares.count;
+    const struct memory *memory = &hashlife->tree->forest->memory;
+    bool opening = stage == STAGE_OPENED;
+    size_t slot_count = (opening ? 9 : 4) * batch->squares.count;
     TRY(reserve(hashlife, frame,
                 (struct need){.depth = 1,
-                              .items = half.new_per_square * batch->squares.count,
+                              .items = (opening ? 5 : 4) * batch->squares.count,
                               .short_results = full ? 0 : slot_count}));
-    batch->parts.slots = frame->slots.words = slots;
-    batch->parts_full = full;
+    frame->stage = stage;
+    frame->slots.words = batch->parts.slots = opening ? batch->nine : batch->four;
     frame->slots.count = slot_count;
-    atomic_store_explicit(&batch->listed, 0, memory_order_relaxed);
-    const struct memory *memory = &hashlife->tree->forest->memory;
+    batch->parts_full = full;
     batch->notes_reuse = memory->peak_bytes > memory->limit_bytes / 4;
-    half.phase(batch);
+    atomic_store_explicit(&batch->listed, 0, memory_order_relaxed);
+    (opening ? batch_open : batch_regroup)(batch);
     uint64_t listed = atomic_load_explicit(&batch->listed, memory_order_relaxed);
     batch->parts.count = (uint32_t)listed;
-    size_t copy_count = full ? listed >> 32 : look_up_short_results(hashlife, batch, slot_count);
-    TRY(advance_parts(hashlife, frame, weight));
-    for (size_t i = 0; i < copy_count; i++)
-        slots[batch->copies[i]] = slots[slots[batch->copies[i]] - 1];
+    frame->copy_count = full ? listed >> 32 : look_up_short_results(hashlife, batch, slot_count);
+    frame->parts.words = batch->parts.ids;
+    frame->parts.count = batch->parts.count;
     return HL_OK;
 }
 
-static hl_status run_phases(struct hashlife *hashlife, struct frame *frame)
-{
-    struct batch *batch = &frame->batch;
-    size_t count = batch->squares.count;
-    unsigned half_bit = batch->level - 3;
-    bool first_full = batch->full || mpz_tstbit(hashlife->count, half_bit);
-    bool has_second = batch->full || (first_full && mpz_scan1(hashlife->count, 0) < half_bit);
-
-    TRY(advance_half(hashlife, frame, (struct half){batch_open, 5, 9}, batch->nine, first_full,
-                     has_second ? 0.5 : 1));
-    if (has_second) {
-        TRY(advance_half(hashlife, frame, (struct half){batch_regroup, 4, 4}, batch->four,
-                         batch->full, 0.5));
-    } else {
-        TRY(reserve(hashlife, frame, (struct need){.depth = 2, .items = 4 * count}));
-        batch_recentre(batch);
-        frame->slots.words = batch->four;
-        frame->slots.count = 4 * count;
-    }
-    TRY(reserve(hashlife, frame, (struct need){.depth = 1, .items = count}));
-    batch_close(batch);
-    return HL_OK;
-}
-
-static hl_status advance_batch(struct hashlife *hashlife, struct frame *frame)
+static hl_status begin_batch(struct hashlife *hashlife, struct frame *frame)
 {
     struct tree *tree = hashlife->tree;
     struct batch *batch = &frame->batch;
     size_t count = batch->squares.count;
-    hashlife->control->stats.results_computed += count;
-    hashlife->squares_since_poll += count;
-    if (hashlife->squares_since_poll >= SQUARES_PER_POLL)
-        TRY(poll(hashlife, batch->level));
-
+    frame->slots = (struct root_list){batch->level - 2, true, NULL, 0, tree->root_lists};
+    frame->parts = (struct root_list){batch->level - 1, false, NULL, 0, &frame->slots};
+    tree->root_lists = &frame->parts;
+    TRY(poll(hashlife, batch));
     if (batch->level == KERNEL_LEVEL) {
         TRY(reserve(hashlife, frame, (struct need){.depth = 1, .items = count}));
         batch_run_kernel(batch, batch->full ? KERNEL_MAX_GENERATIONS
                                             : mpz_get_ui(hashlife->count) % KERNEL_MAX_GENERATIONS);
+        frame->stage = STAGE_DONE;
         return HL_OK;
     }
 
@@ -291,12 +244,87 @@ static hl_status advance_batch(struct hashlife *hashlife, struct frame *frame)
     batch->parts.ids = batch->four + 4 * count;
     batch->parts.places = batch->parts.ids + 9 * count;
     batch->copies = batch->parts.places + 9 * count;
-    frame->share = 0;
-    frame->slots = (struct root_list){batch->level - 2, true, NULL, 0, tree->root_lists};
-    frame->parts = (struct root_list){batch->level - 1, false, NULL, 0, &frame->slots};
-    tree->root_lists = &frame->parts;
-    hl_status status = run_phases(hashlife, frame);
-    tree->root_lists = frame->slots.below;
+    unsigned half_bit = batch->level - 3;
+    bool first_full = batch->full || mpz_tstbit(hashlife->count, half_bit);
+    frame->has_second_half =
+        batch->full || (first_full && mpz_scan1(hashlife->count, 0) < half_bit);
+    return list_parts(hashlife, frame, STAGE_OPENED, first_full);
+}
+
+/* Go on with a batch whose parts all have their results. */
+static hl_status resume_batch(struct hashlife *hashlife, struct frame *frame)
+{
+    struct batch *batch = &frame->batch;
+    size_t count = batch->squares.count;
+    uint32_t *slots = batch->parts.slots;
+    for (size_t i = 0; i < frame->copy_count; i++)
+        slots[batch->copies[i]] = slots[slots[batch->copies[i]] - 1];
+    if (frame->stage == STAGE_OPENED && frame->has_second_half)
+        return list_parts(hashlife, frame, STAGE_REGROUPED, batch->full);
+    if (frame->stage == STAGE_OPENED) {
+        TRY(reserve(hashlife, frame, (struct need){.depth = 2, .items = 4 * count}));
+        batch_recentre(batch);
+        frame->slots.words = batch->four;
+        frame->slots.count = 4 * count;
+    }
+    TRY(reserve(hashlife, frame, (struct need){.depth = 1, .items = count}));
+    batch_close(batch);
+    frame->stage = STAGE_DONE;
+    return HL_OK;
+}
+
+/* Make some of the parts the batch of the level below: as many as fit, in equal shares. */
+static void hand_down(const struct hashlife *hashlife, struct frame *frame)
+{
+    const struct wanted *parts = &frame->batch.parts;
+    size_t left = frame->parts.count;
+    size_t done = parts->count - left;
+    size_t count = left <= hashlife->max_batch ? left : left / (left / hashlife->max_batch + 1);
+    frame[-1].batch.full = frame->batch.parts_full;
+    frame[-1].batch.squares =
+        (struct wanted){parts->ids + done, parts->places + done, parts->slots, count};
+}
+
+static void take_back(struct hashlife *hashlife, struct frame *frame)
+{
+    const struct batch *below = &frame[-1].batch;
+    if (!below->full)
+        cache_short_results(hashlife, below);
+    frame->parts.words += below->squares.count;
+    frame->parts.count -= below->squares.count;
+    hashlife->tree->root_lists = &frame->parts;
+}
+
+/* Take back the notes that results are on their way. */
+static void abandon_parts(struct tree *tree, const struct root_list *parts)
+{
+    struct node *nodes = store_nodes(&tree->stores[parts->level]);
+    for (size_t i = 0; i < parts->count; i++) {
+        if (!result_is_known(nodes[parts->words[i]].result))
+            nodes[parts->words[i]].result = 0;
+    }
+}
+
+static hl_status advance_batch(struct hashlife *hashlife, struct frame *top)
+{
+    struct frame *frame = top;
+    hl_status status = begin_batch(hashlife, frame);
+    while (status == HL_OK && top->stage != STAGE_DONE) {
+        if (frame->stage == STAGE_DONE) {
+            take_back(hashlife, ++frame);
+        } else if (frame->parts.count == 0) {
+            status = resume_batch(hashlife, frame);
+        } else {
+            hand_down(hashlife, frame);
+            status = begin_batch(hashlife, --frame);
+        }
+    }
+    hashlife->tree->root_lists = top->slots.below;
+    if (status != HL_OK) {
+        for (; frame <= top; frame++)
+            abandon_parts(hashlife->tree, &frame->parts);
+        map_clear(&hashlife->tree->short_results);
+    }
     return status;
 }
 
@@ -405,8 +433,6 @@ struct hashlife *hashlife_new(struct tree *tree, const struct transition by_pari
     /* Every batch under way keeps its squares from the collector. */
     size_t max_batch = tree->forest->memory.limit_bytes / BUDGET_BYTES_PER_BATCHED_SQUARE;
     max_batch = max_batch < MIN_BATCH ? MIN_BATCH : max_batch > MAX_BATCH ? MAX_BATCH : max_batch;
-    if (getenv("MB"))
-        max_batch = (size_t)atol(getenv("MB"));
     struct hashlife *hashlife = malloc(sizeof *hashlife);
     if (hashlife)
         *hashlife = (struct hashlife){.tree = tree,

@@ -150,6 +150,10 @@ static void collect_tree(struct tree *tree, enum keep keep)
     visit_roots(tree, true);
     for (unsigned level = LEAF_LEVEL; level <= tree->top_level; level++)
         restore_level(tree, level);
+    for (unsigned level = LEAF_LEVEL; level <= tree->top_level; level++) {
+        memory_pack(&tree->forest->memory, &tree->stores[level].items);
+        memory_pack(&tree->forest->memory, &tree->stores[level].index);
+    }
 }
 
 void forest_collect(struct forest *forest, enum keep keep)

@@ -111,7 +111,8 @@ uint64_t tree_population(struct tree *tree, unsigned level, node_id id)
     if (level == LEAF_LEVEL)
         return leaf_population(tree, id);
     struct map_key key = tree_key(level, id, 0);
-    const uint64_t *known = map_find(&tree->populations, key);
+    bool worth_caching = level > LEAF_LEVEL + 1;
+    const uint64_t *known = worth_caching ? map_find(&tree->populations, key) : NULL;
     if (known)
         return *known;
     struct quad quad = tree_quad(tree, level, id);
@@ -120,7 +121,7 @@ uint64_t tree_population(struct tree *tree, unsigned level, node_id id)
     uint64_t population = 0;
     for (unsigned quadrant = 0; quadrant < 4; quadrant++)
         population += tree_population(tree, level - 1, quad.child[quadrant]);
-    return tree_remember(tree, &tree->populations, key, population);
+    return worth_caching ? tree_remember(tree, &tree->populations, key, population) : population;
 }
 
 /* How often each square of a frontier occurs, as numbers of `limbs` limbs. */

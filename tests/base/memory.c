@@ -33,6 +33,7 @@ Test(memory, blocks_keep_their_contents_within_the_limit)
         unsigned action = random_below(&random, 4);
         if (action == 0 && bytes < filled[which]) {
             memory_shrink(&memory, block, filled[which] = bytes);
+            memory_pack(&memory, block);
         } else if (action == 1) {
             memory_release(&memory, block);
             filled[which] = 0;
@@ -46,7 +47,7 @@ Test(memory, blocks_keep_their_contents_within_the_limit)
             filled[which] = bytes;
         }
         size_t total = 0;
-        for (uint8_t i = 0; i < BLOCKS; i++)
+        for (size_t i = 0; i < BLOCKS; i++)
             total += blocks[i].bytes;
         assert_filled(block, filled[which], which + 1);
         cr_assert_eq(memory_in_blocks(&memory), total);
