@@ -10,6 +10,11 @@ hashlife - Conway's Life and its relatives, exactly, at any size
 *hashlife convert* _IN_ _OUT_++
 *hashlife convert* _IN_... *--format* _FORMAT_ *--out-dir* _DIR_++
 *hashlife info* _PATTERN_... [*--json*]++
+*hashlife render* _PATTERN_ *-o* _FILE_ [_OPTION_...]++
+*hashlife plot* _PATTERN_... *-g* _COUNT_ *-o* _FILE.svg_ [*--log*]++
+*hashlife view* _PATTERN_++
+*hashlife soup* _WxH_ [*--density* _CHANCE_] [*--seed* _N_]++
+*hashlife compose* _PATTERN_@_X_,_Y_[,_TRANSFORM_][,+_GENERATIONS_]...++
 *hashlife patterns*
 
 # DESCRIPTION
@@ -35,6 +40,27 @@ A _COUNT_ is written as 1000000, 1,000,000, 1\_000\_000, 1e6, 2.5e6, 10^6 or
 
 *info*
 	Describe patterns, without running them.
+
+*render*
+	Draw a .png picture, a .gif animation, or an .html page with a player.
+
+*plot*
+	Plot population against generation, as SVG. *--log* makes both axes
+	logarithmic, and *--title* _TEXT_ adds a heading.
+
+*view*
+	Watch a pattern in the terminal. Space runs it, ? lists the keys, and q
+	quits. *--blocks* is for fonts without Braille.
+
+*soup*
+	Write a random field. A cell is live with the chance *--density*, by default
+	0.375. The same *--seed* gives the same cells on every machine.
+
+*compose*
+	Write a pattern made of pieces. Each is transformed, moved so that the top
+	left corner of its box is at _X_,_Y_, and run by itself for _GENERATIONS_.
+	_TRANSFORM_ is rot90, rot180, rot270, flip-x, flip-y, transpose or
+	anti-transpose.
 
 *patterns*
 	List the built-in patterns.
@@ -96,6 +122,36 @@ A _COUNT_ is written as 1000000, 1,000,000, 1\_000\_000, 1e6, 2.5e6, 10^6 or
 
 *--checkpoint-every* _SECONDS_
 	The time between checkpoints. The default is 60.
+
+# OPTIONS OF RENDER
+
+*-g*, *--generations* _COUNT_
+	Advance by _COUNT_ before the first frame.
+
+*--window* _X_,_Y_,_W_,_H_
+	Show _W_ by _H_ cells from the top left cell _X_,_Y_. The default is the
+	whole board, or all that any frame covers.
+
+*--cell* _PIXELS_, *--size* _WxH_
+	The side of a cell, or else the size of the picture.
+
+*--grid*
+	Draw lines between cells of 4 pixels or more.
+
+*--theme* dark|light
+	The colours, for *plot* too.
+
+*--frames* _N_
+	The number of frames. The default is 100.
+
+*-i*, *--every* _STEP_
+	Generations from one frame to the next. The default is 1.
+
+*--interval* _MS_
+	Milliseconds for each frame. The default is 100.
+
+*--mode* loop|once|reflect
+	What happens after the last frame.
 
 # SIGNALS
 

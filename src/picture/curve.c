@@ -5,11 +5,6 @@
 #include <assert.h>
 #include <math.h>
 
-enum {
-    STEPS_LOG2 = 10,
-    MAX_LOGARITHMIC_STEPS = 512,
-};
-
 double magnitude_of(const mpz_t number)
 {
     long exponent;
@@ -17,24 +12,31 @@ double magnitude_of(const mpz_t number)
     return mpz_sgn(number) ? log10(fraction) + (double)exponent * log10(2) : -INFINITY;
 }
 
+/* A point costs about the square of the count's length, and far out curves are smooth. */
+static size_t steps_log2(size_t count_bits)
+{
+    return count_bits <= 64 ? 10 : count_bits <= 512 ? 8 : 6;
+}
+
 /* Steps are powers of two, which the tree takes fastest. */
 static void linear_step(const mpz_t generations, mpz_t step)
 {
     size_t bits = mpz_sizeinbase(generations, 2);
-    mpz_ui_pow_ui(step, 2, bits > STEPS_LOG2 ? bits - STEPS_LOG2 : 0);
+    mpz_ui_pow_ui(step, 2, bits > steps_log2(bits) ? bits - steps_log2(bits) : 0);
 }
 
-/* Several steps to a doubling of `done`, or on a very long axis several doublings to a step. */
+/* Several steps to a doubling of `done`, or on a long axis several doublings to a step. */
 static void logarithmic_step(const mpz_t generations, const mpz_t done, mpz_t step)
 {
     size_t doublings = mpz_sizeinbase(generations, 2);
-    if (doublings > MAX_LOGARITHMIC_STEPS && mpz_sgn(done) > 0) {
-        mpz_mul_2exp(step, done, doublings / MAX_LOGARITHMIC_STEPS);
+    size_t max_steps = (size_t)1 << steps_log2(doublings);
+    if (doublings > max_steps && mpz_sgn(done) > 0) {
+        mpz_mul_2exp(step, done, (doublings + max_steps - 1) / max_steps);
         mpz_sub(step, step, done);
         return;
     }
     size_t exponent = mpz_sizeinbase(done, 2) - 1;
-    for (size_t steps = 2 * doublings; steps <= MAX_LOGARITHMIC_STEPS && exponent > 0; steps *= 2)
+    for (size_t steps = 2 * doublings; steps <= max_steps && exponent > 0; steps *= 2)
         exponent--;
     mpz_ui_pow_ui(step, 2, exponent);
 }

@@ -9,7 +9,7 @@
 #include "tree/pattern.h"
 
 enum {
-    CURVE_MAX_POINTS = 1400,
+    CURVE_MAX_POINTS = 1030,
 };
 
 struct point {

@@ -40,21 +40,23 @@ static void add_margin(struct framing *framing, mpz_t margin)
 static void choose_zoom(struct framing *framing)
 {
     size_t cell_pixels = framing->asked_size[AXIS_X] ? PICTURE_MAX_SIDE : DEFAULT_MAX_CELL_PIXELS;
-    mpz_t side, cells_a_pixel;
-    mpz_init(side);
+    mpz_t side, fitting, cells_a_pixel;
+    mpz_inits(side, fitting, NULL);
     mpz_init_set_ui(cells_a_pixel, 1);
     for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++) {
         size_t room = framing->asked_size[axis] ? framing->asked_size[axis] : DEFAULT_MAX_SIDE;
         box_side(&framing->area, axis, side);
-        size_t fitting = mpz_cmp_ui(side, room) <= 0 ? room / mpz_get_ui(side) : 1;
-        cell_pixels = fitting < cell_pixels ? fitting : cell_pixels;
+        mpz_set_ui(fitting, room);
+        mpz_fdiv_q(fitting, fitting, side);
+        if (mpz_cmp_ui(fitting, cell_pixels) < 0)
+            cell_pixels = mpz_get_ui(fitting);
         mpz_cdiv_q_ui(side, side, room);
         if (mpz_cmp(side, cells_a_pixel) > 0)
             mpz_set(cells_a_pixel, side);
     }
     framing->scale = scale_at_least(cells_a_pixel);
-    framing->sample_pixels = cell_pixels;
-    mpz_clears(side, cells_a_pixel, NULL);
+    framing->sample_pixels = cell_pixels > 0 ? cell_pixels : 1;
+    mpz_clears(side, fitting, cells_a_pixel, NULL);
 }
 
 size_t samples_along(const struct box *box, enum axis axis, struct scale scale)

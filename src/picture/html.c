@@ -98,7 +98,7 @@ static hl_status fill(struct page *page, struct text name)
     else if (is(name, "height"))
         markup_print(output, "%zu", film->canvas.height);
     else
-        assert(!"player.html names something unknown");
+        assert(false && "player.html names something unknown");
     return HL_OK;
 }
 

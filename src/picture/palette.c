@@ -23,7 +23,7 @@ static const struct theme {
     [HL_THEME_LIGHT] = {.background = 0xffffff,
                         .line = 0xdfe3ea,
                         .live = 0x14213d,
-                        .density = {0x6fa8e0, 0x4389d6, 0x2b64bd, 0x213f8a, 0x0d1321},
+                        .density = {0x4f94dc, 0x3577cc, 0x2757b0, 0x1e387e, 0x0d1321},
                         .dying = {0x5b2a9d, 0xb5308a, 0xea5750, 0xfa9e45, 0xffe08a},
                         .history = {0, 0, 0xbcd4f6, 0x7a3fc4, 0xf08a8e, 0x14894a, 0x8a93a6}},
 };

@@ -99,7 +99,7 @@
     play() {
       const interval = Number(this.root.dataset.interval) / Number(this.speed.value);
       clearInterval(this.timer);
-      this.timer = setInterval(() => this.tick(), interval);
+      this.timer = window.setInterval(() => this.tick(), interval);
       this.part("[name=play]").setAttribute("aria-label", "Pause");
     }
 

@@ -14,7 +14,7 @@ enum ink {
 };
 
 enum {
-    GREY_OF_256 = 237,
+    SLATE_OF_256 = 60, /* Unlike the text on both dark and light terminals. */
     GREY_SQUARE = L'░',
     UPPER_HALF = L'▀',
     LOWER_HALF = L'▄',
@@ -28,7 +28,7 @@ static short colour_of(enum ink ink, bool is_background)
     if (ink == INK_NONE || ink == INK_LIVE)
         return ink == INK_LIVE && is_background ? COLOR_WHITE : -1;
     if (ink == INK_OUTSIDE)
-        return COLORS > GREY_OF_256 ? GREY_OF_256 : COLOR_CYAN;
+        return COLORS > SLATE_OF_256 ? SLATE_OF_256 : COLOR_CYAN;
     return states[ink - INK_FIRST_STATE];
 }
 
@@ -61,14 +61,20 @@ static void put_glyph(wchar_t glyph, enum ink front, enum ink back)
     add_wch(&character);
 }
 
+static void put_outside(void)
+{
+    put_glyph(has_colors() ? L' ' : GREY_SQUARE, INK_LIVE, INK_OUTSIDE);
+}
+
 static void put_half_blocks(const struct shot *shot, size_t column, size_t row)
 {
     enum ink top = ink_at(shot, column, 2 * row);
     enum ink bottom = ink_at(shot, column, 2 * row + 1);
     if (top == bottom && top == INK_NONE) {
         addch(' ');
-    } else if (top != INK_LIVE && bottom != INK_LIVE && !has_colors()) {
-        put_glyph(GREY_SQUARE, INK_LIVE, INK_NONE);
+    } else if (has_colors() ? top == INK_OUTSIDE && bottom == INK_OUTSIDE
+                            : top != INK_LIVE && bottom != INK_LIVE) {
+        put_outside();
     } else if (top == bottom) {
         put_glyph(FULL_BLOCK, top, INK_NONE);
     } else if (top == INK_NONE || bottom == INK_LIVE) { /* The text colour can only be in front. */
@@ -98,7 +104,7 @@ static void put_braille(const struct shot *shot, size_t column, size_t row)
     if (dots != 0)
         put_glyph(BRAILLE_BLANK | dots, lowest, INK_NONE);
     else if (is_outside)
-        put_glyph(has_colors() ? FULL_BLOCK : GREY_SQUARE, INK_OUTSIDE, INK_NONE);
+        put_outside();
     else
         addch(' ');
 }

@@ -82,7 +82,8 @@ static bool on_progress(const hl_progress *progress, void *context)
 {
     struct viewer *viewer = context;
     viewer_draw_status(viewer, progress);
-    viewer->early_key = terminal_key(0);
+    if (viewer->early_key == KEY_NONE) /* A step that is winding up may still report. */
+        viewer->early_key = terminal_key(0);
     return viewer->early_key == KEY_NONE;
 }
 
@@ -111,14 +112,17 @@ static int next_key(struct viewer *viewer, double next_step_time)
     return key;
 }
 
-/* Keys that have piled up are all dealt with before the next step, and one drawing. */
+/* Keys that have piled up share one drawing. Those typed after a step wait for it to begin. */
 static void press_waiting_keys(struct viewer *viewer, int key)
 {
+    mpz_t old_target;
+    mpz_init_set(old_target, viewer->target);
     for (; key != KEY_NONE; key = terminal_key(0)) {
         viewer_press(viewer, key);
-        if (viewer->quitting || has_target(viewer))
+        if (viewer->quitting || mpz_cmp(viewer->target, old_target) != 0)
             break;
     }
+    mpz_clear(old_target);
 }
 
 void viewer_run(struct viewer *viewer)

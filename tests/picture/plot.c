@@ -1,0 +1,135 @@
+#include "cli/shell.h"
+
+#include <hashlife.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+SHELL_SUITE(picture_plot);
+
+/* The tick labels of an axis on one line, with ^ for a superscript. */
+#define LABELS(axis)                                                                               \
+    " -o - | sed -n '/" axis "-axis/,/<\\/g>/p' | sed 's/<tspan[^>]*>/^/; s/<[^>]*>//g' | xargs"
+
+Test(picture_plot, axes_have_round_labels)
+{
+    expect_output("hashlife plot acorn -g 6000" LABELS("x"),
+                  "0 1,000 2,000 3,000 4,000 5,000 6,000\n");
+    expect_output("hashlife plot acorn -g 6000" LABELS("y"), "0 200 400 600 800 1,000 1,200\n");
+    expect_output("hashlife plot blinker -g 1" LABELS("x"), "0 1\n");
+    expect_output("hashlife plot blinker -g 1" LABELS("y"), "0 1 2 3\n");
+    expect_output("hashlife plot block -g 1e400" LABELS("x"),
+                  "0 2×10^399 4×10^399 6×10^399 8×10^399 10^400\n");
+    expect_output("hashlife plot diehard -g 1e3 --log" LABELS("x"), "1 10 100 1,000\n");
+    expect_output("hashlife plot diehard -g 1e3 --log" LABELS("y"), "1 10 100\n");
+    expect_output("hashlife plot breeder -g 1e100 --log" LABELS("y"),
+                  "1 10^50 10^100 10^150 10^200\n");
+    expect_output("hashlife plot block -g 1e1000 --log" LABELS("x"),
+                  "1 10^200 10^400 10^600 10^800 10^1000\n");
+}
+
+/* The next point of a polyline, as shares of the plot's width and height. */
+static bool next_point(const char **cursor, double *x, double *y)
+{
+    char *end;
+    *x = (strtod(*cursor, &end) - 104) / 652;
+    if (end == *cursor)
+        return false;
+    *y = (368 - strtod(end + 1, &end)) / 340;
+    *cursor = end;
+    return true;
+}
+
+#define POINTS " -o - | grep polyline | cut -d'\"' -f4"
+
+Test(picture_plot, a_linear_curve_has_the_populations_of_a_run)
+{
+    char *populations =
+        strdup(shell("hashlife run diehard -g 140 -i 1 --csv | cut -d, -f2 | tail -n +2").out);
+    expect_output("hashlife plot diehard -g 140" LABELS("y"), "0 5 10 15 20 25 30 35 40\n");
+    const char *cursor = shell("hashlife plot diehard -g 140" POINTS).out;
+    char *next = populations;
+    long generation = 0;
+    for (double x, y; next_point(&cursor, &x, &y); generation++) {
+        cr_assert_eq(lround(x * 140), generation);
+        cr_assert_eq(lround(y * 40), strtol(next, &next, 10));
+    }
+    cr_assert_eq(generation, 141);
+    free(populations);
+}
+
+Test(picture_plot, a_gun_is_a_straight_line_on_logarithmic_axes)
+{
+    const char *cursor = shell("hashlife plot gosper-gun -g 1e100 --log" POINTS).out;
+    double x = 0, y, last_x = 0;
+    while (next_point(&cursor, &x, &y)) {
+        cr_assert_lt(x - last_x, 0.01);
+        if (x > 0.05) /* A sixth of a cell a generation. */
+            cr_assert_float_eq(y * 100, x * 100 - log10(6), 0.05);
+        last_x = x;
+    }
+    cr_assert_float_eq(last_x, 1, 0.001);
+}
+
+Test(picture_plot, counts_of_every_length_reach_their_end)
+{
+    expect_output("for g in 1023 2^32 18446744073709551615 2^64 2^255 2^511 2^512; do "
+                  "for log in '' --log; do hashlife plot block -g $g $log" POINTS
+                  " | grep -o ' 756.0,[0-9.]* $'; done; done | wc -l",
+                  "14\n");
+}
+
+Test(picture_plot, an_empty_pattern_has_finite_coordinates)
+{
+    shell("hashlife run diehard -g 200 -o empty.rle");
+    expect_output("hashlife plot empty.rle -g 2" POINTS, "104.0,368.0 430.0,368.0 756.0,368.0 \n");
+    expect_output("hashlife plot empty.rle -g 1 --log" POINTS, "104.0,368.0 \n");
+    expect_output("hashlife plot empty.rle -g 2 -o - | grep -o 'from the start'",
+                  "from the start\n");
+}
+
+Test(picture_plot, the_legend_is_text_with_the_last_population)
+{
+    shell(
+        "printf '#N <b>&\\001\\357\\277\\277\\nx=2,y=2\\n2o$2o!' >a; printf 'x=3,y=1\\n3o!' >'b&'");
+    expect_output("hashlife plot a ./b* gosper-gun -g 1e9 --title '<' -o - | "
+                  "grep -E 'stroke=\"none\"|weight' | sed 's/<tspan dy[^>]*>/^/; s/<[^>]*>//g'",
+                  "&#60;\n&#60;b&#62;&#38;\xEF\xBF\xBD\xEF\xBF\xBD 4\nb&#38; 3\n"
+                  "Gosper glider gun 1.67×10^8\n");
+}
+
+Test(picture_plot, a_bad_input_does_not_stop_the_rest)
+{
+    expect_message("hashlife plot block absent.rle glider -g 9 -o a.svg", 1, "absent.rle");
+    expect_output("grep -c polyline a.svg", "2\n");
+    expect_message("hashlife plot absent.rle -g 9 -o c.svg", 1, "no curve");
+    expect_output("ls -A", "a.svg\n");
+}
+
+Test(picture_plot, a_stop_keeps_the_curve_so_far)
+{
+    expect_message("hashlife plot " CHAOS " -g 1e12 --log -T 0.05 -o a.svg", 3, "time limit");
+
+    hl_engine *engine;
+    hl_pattern *pattern;
+    hl_plot *plot;
+    cr_assert_eq(hl_engine_new(0, 1, &engine), HL_OK);
+    cr_assert_eq(hl_pattern_open(engine, "acorn", &pattern), HL_OK);
+    cr_assert_eq(hl_plot_new(engine, "b.svg", &(hl_plot_options){.generations = "9"}, &plot),
+                 HL_OK);
+    hl_engine_cancel(engine);
+    cr_assert_eq(hl_plot_add(plot, pattern, "cut short"), HL_ERR_CANCELLED);
+    cr_assert_eq(hl_plot_save(plot), HL_OK);
+    hl_plot_free(plot);
+    hl_pattern_free(pattern);
+    hl_engine_free(engine);
+    expect_output("grep polyline b.svg | cut -d'\"' -f4", "104.0,28.0 \n");
+}
+
+Test(picture_plot, refusals_come_before_the_run)
+{
+    expect_message("hashlife plot " CHAOS " -g 1e12 -o a.png", 2, "must be svg");
+    expect_message("hashlife plot " CHAOS " -g 1e12 -o absent/a.svg", 1, "cannot write");
+    expect_message("hashlife plot block -g 0 -o a.svg", 2, "at least 1");
+    expect_message("hashlife plot block -o a.svg", 2, "-g COUNT");
+}
