@@ -58,10 +58,11 @@ typedef struct hl_render_options {
     const char *format;      /**< "png", "gif" or "html". By default, the extension. */
     const char *generations; /**< Advance by this count before the first frame. */
 
-    hl_window window;       /**< By default the whole board, or all that any frame covers. */
-    uint64_t cell_pixels;   /**< The side of a cell. Not together with a size. */
-    uint64_t width, height; /**< Of the picture, in pixels. By default, at most 1,000. */
-    bool grid_lines;        /**< Drawn where a cell has 4 pixels or more. */
+    hl_window window;     /**< By default the whole board, or all that any frame covers. */
+    uint64_t cell_pixels; /**< The side of a cell. Not together with a size. */
+    uint64_t width,
+        height;      /**< Of the picture, in pixels. By default up to 1,000, or 640 if it moves. */
+    bool grid_lines; /**< Drawn where a cell has 4 pixels or more. */
     hl_theme theme;
 
     /* For GIF and HTML only. */
@@ -72,8 +73,8 @@ typedef struct hl_render_options {
 } hl_render_options;
 
 /**
- * Draw `pattern` to `path`, where "-" is standard output. `options` may be NULL. The pattern is not
- * changed, and a failure leaves an existing file as it was.
+ * Draw `pattern` to `path`, gzipped if that ends in ".gz". "-" is standard output. `options` may be
+ * NULL. The pattern is not changed, and a failure leaves an existing file as it was.
  *
  * @retval HL_ERR_TOO_LARGE  Past 32,768 pixels a side, 2^28 in a frame or 2^35 in all, or past
  *                           100,000 frames.

@@ -1,9 +1,19 @@
 #include "picture/file.h"
 
-bool path_has_extension(const char *path, const char *extension)
+static bool is_gzip(const char *path)
 {
     const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot + 1, extension) == 0;
+    return dot && strcasecmp(dot, ".gz") == 0;
+}
+
+bool path_has_extension(const char *path, const char *extension)
+{
+    size_t length = strlen(path) - (is_gzip(path) ? strlen(".gz") : 0);
+    const char *dot = memrchr(path, '.', length);
+    if (!dot)
+        return false;
+    struct text rest = {dot + 1, path + length};
+    return text_take(&rest, extension) && text_is_empty(rest);
 }
 
 static hl_status blame(const char *path, hl_status status, struct failure *failure)
@@ -27,7 +37,8 @@ static hl_status write_file(const char *path, picture_write_fn *write, void *con
     struct output output;
     TRY(destination_find(&destination, path, failure));
     TRY(destination_open(&destination));
-    hl_status status = output_open(&output, destination.file, COMPRESSION_NONE, failure);
+    enum compression compression = is_gzip(path) ? COMPRESSION_GOOD : COMPRESSION_NONE;
+    hl_status status = output_open(&output, destination.file, compression, failure);
     if (status == HL_OK)
         status = write(&output, context);
     status = output_close(&output, status);

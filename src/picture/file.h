@@ -7,7 +7,7 @@
 
 typedef hl_status picture_write_fn(struct output *output, void *context);
 
-/* Whether `path` ends in a dot and `extension`, in any letter case. */
+/* Whether `path` ends in a dot and `extension`, in any letter case, and perhaps then ".gz". */
 bool path_has_extension(const char *path, const char *extension);
 
 /* Find out whether `path` can be written, changing nothing. */

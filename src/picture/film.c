@@ -5,6 +5,8 @@
 #include "picture/file.h"
 
 enum {
+    DEFAULT_STILL_SIDE = 1000,
+    DEFAULT_MOVING_SIDE = 640, /* Leaves room on a screen for the player's controls. */
     DEFAULT_FRAMES = 100,
     DEFAULT_INTERVAL_MS = 100,
     MAX_FRAMES = 100000,
@@ -149,6 +151,8 @@ static hl_status check_request(struct request *request)
 {
     hl_render_options *options = &request->film.options;
     TRY(choose_format(request));
+    request->framing.default_side =
+        request->format->moves ? DEFAULT_MOVING_SIDE : DEFAULT_STILL_SIDE;
     if (options->frames == 0)
         options->frames = request->format->moves ? DEFAULT_FRAMES : 1;
     if (options->interval_ms == 0)

@@ -1,7 +1,6 @@
 #include "picture/framing.h"
 
 enum {
-    DEFAULT_MAX_SIDE = 1000,
     DEFAULT_MAX_CELL_PIXELS = 24,
     MARGINS_IN_A_SIDE = 50,
 };
@@ -44,7 +43,7 @@ static void choose_zoom(struct framing *framing)
     mpz_inits(side, fitting, NULL);
     mpz_init_set_ui(cells_a_pixel, 1);
     for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++) {
-        size_t room = framing->asked_size[axis] ? framing->asked_size[axis] : DEFAULT_MAX_SIDE;
+        size_t room = framing->asked_size[axis] ? framing->asked_size[axis] : framing->default_side;
         box_side(&framing->area, axis, side);
         mpz_set_ui(fitting, room);
         mpz_fdiv_q(fitting, fitting, side);

@@ -16,6 +16,7 @@ struct framing {
     bool open[2];    /* Whether cells beyond the area may be shown: no window or edge is there. */
     uint64_t cell_pixels;   /* Or 0. */
     uint64_t asked_size[2]; /* Or 0. */
+    size_t default_side;    /* The most, without either of those. */
 
     /* What framing_fit() makes of it. */
     struct scale scale;

@@ -59,6 +59,11 @@ Test(picture_animation, gif_frames_are_the_generations_in_each_mode)
     cr_assert(picture.loops && picture.delay_hundredths == 2);
 }
 
+Test(picture_animation, one_frame_reflects_to_itself)
+{
+    check_gif(RENDER_SOUP "-o a.gif --mode reflect --frames 1", 1);
+}
+
 Test(picture_animation, html_frames_are_the_generations)
 {
     expect_output(RENDER_SOUP "-o a.html && grep '^{\"gen' a.html | cut -d'\"' -f4,12 | "

@@ -190,8 +190,10 @@ Test(picture_render, a_failure_leaves_the_old_file)
     expect_output("ls -A; cat a.gif", "a.gif\nold\n");
 }
 
-Test(picture_render, standard_output)
+Test(picture_render, standard_output_and_gzip)
 {
+    expect_same_output("hashlife render glider -o a.HTML.gz && gzip -dc a.HTML.gz",
+                       "hashlife render glider -o - --format html");
     expect_output("hashlife render glider -o a.png; hashlife render glider -o - | cmp - a.png", "");
     expect_output("hashlife render glider -o - --format gif >a; head -c 6 a", "GIF89a");
 }

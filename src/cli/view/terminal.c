@@ -97,7 +97,7 @@ int terminal_key(int milliseconds)
     timeout(milliseconds);
     int key = getch();
     if (key == KEY_CONTROL('Z'))
-        raise(SIGTSTP); /* ncurses restores the terminal, and takes it back afterwards. */
+        kill(0, SIGTSTP); /* ncurses restores the terminal, and takes it back afterwards. */
     if (key == KEY_CONTROL('L'))
         clearok(curscr, true);
     return key;
