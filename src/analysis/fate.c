@@ -2,6 +2,7 @@
 
 #include "analysis/census.h"
 #include "analysis/check.h"
+#include "base/clock.h"
 
 enum {
     DIVISORS_PER_POLL = 1 << 16,
@@ -9,6 +10,8 @@ enum {
     MOST_STRETCH = 1 << 16,
     STRETCHES = 8,
 };
+
+static const double HOPELESS_SHARE = 1.0 / 16;
 
 struct deriving {
     struct timeline *timeline;
@@ -40,7 +43,7 @@ void fate_destroy(struct fate *fate)
 static hl_status settle(const struct deriving *deriving, hl_status status)
 {
     deriving->fate->since_is_bound = status != HL_OK;
-    return is_limit(deriving->timeline, status) ? HL_OK : status;
+    return timeline_met_limit(deriving->timeline, status) ? HL_OK : status;
 }
 
 /* ---- Dies or periodic ---- */
@@ -186,6 +189,15 @@ static hl_status scan_stretch(struct deriving *deriving, size_t length, bool *fo
     return HL_OK;
 }
 
+/* Whether the time that is left would take the scan only a small part of the way back. */
+static bool is_hopeless(const struct deriving *deriving, double start)
+{
+    double spent = clock_seconds() - start;
+    double allowed = deriving->timeline->control->deadline - start;
+    double share = 1 - mpz_get_d(deriving->fate->since) / mpz_get_d(deriving->certificate->time);
+    return spent > allowed * HOPELESS_SHARE && share < spent / allowed * HOPELESS_SHARE;
+}
+
 /* A population can repeat for a while and then stop, so every generation has to be seen. */
 static hl_status find_lifespan(struct deriving *deriving)
 {
@@ -198,8 +210,12 @@ static hl_status find_lifespan(struct deriving *deriving)
         forest_collect(forest, KEEP_ROOTS);
     if (!memory_reserve(&forest->memory, &deriving->series, 2 * stretch * sizeof(uint64_t)))
         return FAIL_BUDGET(&forest->memory, &forest->failure);
-    for (bool found = false; !found && mpz_sgn(since) > 0;)
+    double start = clock_seconds();
+    for (bool found = false; !found && mpz_sgn(since) > 0;) {
+        if (is_hopeless(deriving, start))
+            return FAIL(&forest->failure, HL_ERR_TOO_LARGE, "too many generations to list");
         TRY(scan_stretch(deriving, (mpz_get_ui(since) - 1) % stretch + 1, &found));
+    }
     return HL_OK;
 }
 
@@ -237,8 +253,7 @@ static void take_differences(mpz_t *samples, size_t count)
 
 /*
  * The sum of the populations over a period is a polynomial too. For growth g t^d its
- * difference of order d is g d! P^(d+1). Any multiple of P will do, so take one that suits a
- * census.
+ * difference of order d is g d! P^(d+1).
  */
 static hl_status find_growth(struct deriving *deriving, unsigned degree)
 {
@@ -246,8 +261,6 @@ static hl_status find_growth(struct deriving *deriving, unsigned degree)
     mpz_t *totals = deriving->scratch;
     int64_t start = mpz_get_si(fate->since);
     int64_t period = mpz_get_si(fate->period);
-    while (period % KERNEL_MAX_GENERATIONS != 0)
-        period *= 2;
     for (unsigned i = 0; i <= degree; i++) {
         mpz_set_ui(totals[i], 0);
         TRY(census_total(deriving->census, start + i * period, period, totals[i]));

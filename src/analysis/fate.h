@@ -25,12 +25,4 @@ void fate_destroy(struct fate *fate);
 hl_status fate_derive(struct timeline *timeline, const struct certificate *certificate,
                       struct fate *fate);
 
-/* Whether `status` means that time, memory or range ran out, and not that the owner said to stop.
- */
-static inline bool is_limit(const struct timeline *timeline, hl_status status)
-{
-    return status == HL_ERR_MEMORY || status == HL_ERR_TOO_LARGE ||
-           (status == HL_ERR_CANCELLED && !timeline->control->asked_to_stop);
-}
-
 #endif

@@ -9,4 +9,8 @@
 hl_status guess_repeat(struct timeline *timeline, int64_t most_root,
                        struct certificate *certificate, bool *found);
 
+/* As guess_repeat(), for parts that stay in place, each with a period of its own up to that. */
+hl_status guess_oscillators(struct timeline *timeline, int64_t most_root,
+                            struct certificate *certificate, bool *found);
+
 #endif

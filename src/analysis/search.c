@@ -1,7 +1,6 @@
 #include "analysis/search.h"
 
 #include "analysis/check.h"
-#include "analysis/fate.h"
 #include "analysis/repeat.h"
 #include "analysis/survey.h"
 #include "base/clock.h"
@@ -15,10 +14,14 @@ enum {
     OCTAVES_PER_LOOK = 2,
     LAST_MESH_OCTAVE = MESH_TIME_BITS - 2,
     HORIZON_OCTAVES = 128, /* Beyond the time that light takes to cross the pattern. */
-    OCTAVES_PER_LATE_LOOK = 16,
+    OCTAVES_PER_LATE_LOOK = 8,
     SAMPLES_PER_OCTAVE = 2,
     SAMPLE_BITS = 4,
-    MOST_ROOT = 1 << 16,
+    DEEP_OCTAVES = 8,
+    LAST_DEEP_OCTAVE = 40,
+    SHALLOW_ROOT = 128, /* Of the longest period sought. */
+    DEEP_ROOT = 1 << 16,
+    CHECKING_REACH = 16, /* How far past a look its mesh is tried. */
 };
 
 /* Of the time that is left, so that one hopeless look cannot starve the rest. */
@@ -88,17 +91,27 @@ static hl_status submit(struct search *search)
     return status == HL_ERR_INPUT ? HL_OK : status;
 }
 
+/*
+ * Long periods are sought only where they are likely: on a finite grid, when a signal has had time
+ * to go round the pattern, and now and then after that. Elsewhere they would hold up the jumps.
+ */
+static int64_t repeat_root(const struct search *search)
+{
+    size_t octave = search->octave;
+    size_t crossing = mpz_sizeinbase(search->size, 2) + 2;
+    bool is_deep = octave >= crossing && octave <= LAST_DEEP_OCTAVE &&
+                   (octave < crossing + DEEP_OCTAVES || octave % DEEP_OCTAVES == 0);
+    is_deep |= grid_is_finite(&search->timeline->now.grid);
+    return (int64_t)fmin(exp2((double)octave / 2 - 1), is_deep ? DEEP_ROOT : SHALLOW_ROOT);
+}
+
 static hl_status try_repeat(struct search *search)
 {
-    /* On a finite grid a step's cost may follow its length. Elsewhere it is the steps that cost. */
-    double root = exp2(search->octave / 2.0 - 1);
-    if (!grid_is_finite(&search->timeline->now.grid))
-        root = fmin(root, exp2(search->octave / 3.0 + 1));
-    if (search->octave > LAST_MESH_OCTAVE)
-        root = 128;
+    struct timeline *timeline = search->timeline;
     bool guessed;
-    TRY(guess_repeat(search->timeline, (int64_t)fmin(root, MOST_ROOT), search->certificate,
-                     &guessed));
+    TRY(guess_repeat(timeline, repeat_root(search), search->certificate, &guessed));
+    if (!guessed && !grid_is_finite(&timeline->now.grid))
+        TRY(guess_oscillators(timeline, repeat_root(search), search->certificate, &guessed));
     return guessed ? submit(search) : HL_OK;
 }
 
@@ -111,7 +124,7 @@ static hl_status try_mesh(struct search *search)
     bool guessed;
     TRY(guess_mesh(search->timeline, seen, certificate, &guessed));
     int64_t period = mpz_get_si(certificate->period);
-    for (int64_t time = 1; guessed && !search->found && time <= 2 * seen; time *= 2) {
+    for (int64_t time = 1; guessed && !search->found && time <= seen * CHECKING_REACH; time *= 2) {
         mpz_set_si(certificate->time, time);
         mesh->threshold = (time + 2 * period) / (3 * period) - mesh->slope;
         TRY(submit(search));
@@ -142,8 +155,10 @@ static hl_status look(struct search *search)
     double deadline = control->deadline;
     control->deadline -= (1 - GUESSING_SHARE) * fmax(0, deadline - clock_seconds());
     hl_status status = guess(search);
+    if (timeline_met_limit(search->timeline, status))
+        status = HL_OK;
     control->deadline = deadline;
-    return is_limit(search->timeline, status) ? HL_OK : status;
+    return status;
 }
 
 static hl_status run_search(struct search *search)

@@ -14,7 +14,7 @@ struct trail {
 
 /*
  * `*found` says whether the checker accepted `certificate`. If not, and the status is HL_OK, the
- * search has gone as far as it goes. The control must have a deadline. May collect.
+ * search has gone as far as it goes. May collect.
  */
 hl_status search_certificate(struct timeline *timeline, struct certificate *certificate,
                              struct trail *trail, bool *found);

@@ -1,5 +1,7 @@
 #include "analysis/timeline.h"
 
+#include "base/clock.h"
+
 static hl_status centre(struct cells *cells)
 {
     struct box box;
@@ -103,4 +105,12 @@ void timeline_mark(struct timeline *timeline)
 hl_status timeline_poll(const struct timeline *timeline)
 {
     return control_poll(timeline->control, timeline->now.forest, timeline->time, 0);
+}
+
+bool timeline_met_limit(const struct timeline *timeline, hl_status status)
+{
+    const struct control *control = timeline->control;
+    if (status == HL_ERR_CANCELLED)
+        return !control->asked_to_stop && clock_seconds() > control->deadline;
+    return status == HL_ERR_MEMORY || status == HL_ERR_TOO_LARGE;
 }

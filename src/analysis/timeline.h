@@ -30,7 +30,7 @@ struct timeline {
     size_t marks_made;
 };
 
-/* `source` must outlive it. Close it even after a failure. */
+/* `source` must outlive it, and `control` have a deadline. Close it even after a failure. */
 hl_status timeline_open(struct timeline *timeline, const struct pattern *source,
                         struct control *control);
 void timeline_close(struct timeline *timeline);
@@ -44,6 +44,9 @@ void timeline_mark(struct timeline *timeline);
 
 /* HL_ERR_CANCELLED if the work should stop. Never collects. */
 hl_status timeline_poll(const struct timeline *timeline);
+
+/* Whether `status` means that time, memory or range ran out, and not that the owner said stop. */
+bool timeline_met_limit(const struct timeline *timeline, hl_status status);
 
 /* A state can only recur after a multiple of this: 2 if the rule alternates, and otherwise 1. */
 static inline unsigned timeline_beat(const struct timeline *timeline)

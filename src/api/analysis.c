@@ -99,7 +99,7 @@ static hl_status report_object(struct inquiry *inquiry)
     hl_status status = name_apgcode(&inquiry->timeline, fate, &code);
     if (code)
         answer->analysis.apgcode = keep(answer, code);
-    return is_limit(&inquiry->timeline, status) ? HL_OK : status;
+    return timeline_met_limit(&inquiry->timeline, status) ? HL_OK : status;
 }
 
 static hl_status report_proof(struct inquiry *inquiry)
@@ -179,10 +179,10 @@ static hl_status inquire(struct inquiry *inquiry, struct control *control)
     hl_status status = timeline_open(timeline, inquiry->pattern, control);
     if (status == HL_OK)
         status = inquiry->text ? check(inquiry) : search(inquiry);
-    if (inquiry->text && status == HL_ERR_CANCELLED && !control->asked_to_stop)
+    if (inquiry->text && status == HL_ERR_CANCELLED && timeline_met_limit(timeline, status))
         failure_describe(timeline_failure(timeline), "time ran out before a verdict");
     if (!inquiry->text && inquiry->answer->analysis.fate == HL_FATE_UNKNOWN &&
-        (status == HL_OK || is_limit(timeline, status))) {
+        (status == HL_OK || timeline_met_limit(timeline, status))) {
         report_estimate(inquiry, status);
         status = HL_OK;
     }
