@@ -28,10 +28,10 @@ typedef struct hl_proof {
     const char *certificate; /**< JSON, for hl_pattern_check_certificate(). */
     const char *generation;  /**< The state here was compared with the state */
     const char *period;      /**< this much later. */
-    /** How many velocities its parts have. 0 if the state was compared as a whole. */
+    /** How many velocities the parts were moved at, or 0 if the state was compared as a whole. */
     size_t velocities;
     /**
-     * With `velocities`: the population at `generation` + n * `period` is p0 + p1 n + p2 n(n-1)/2,
+     * Unless that was so: the population at `generation` + n * `period` is p0 + p1 n + p2 n(n-1)/2,
      * for every n from 0 on.
      */
     const char *polynomial[3];

@@ -5,6 +5,7 @@
 #include "tree/pattern.h"
 
 enum {
+    SQUARE_CORNERS = 4,
     MAX_VERTICES = 128,
     MAX_TRIANGLES = 2 * MAX_VERTICES,
     /* With these bounds on a mesh's P and T, all of its arithmetic fits a `wide`. */

@@ -12,7 +12,6 @@
 #include "analysis/timeline.h"
 
 enum {
-    SQUARE_CORNERS = 4,
     MAX_VELOCITIES = MAX_VERTICES - SQUARE_CORNERS,
 };
 

@@ -113,7 +113,7 @@ static hl_status report_proof(struct inquiry *inquiry)
     proof->generation = keep_generation(inquiry, certificate->time);
     proof->period = keep_number(answer, certificate->period);
     if (certificate->kind == CERTIFICATE_MESH) {
-        proof->velocities = certificate->mesh.vertex_count;
+        proof->velocities = certificate->mesh.vertex_count - SQUARE_CORNERS;
         for (size_t i = 0; i < 3; i++)
             proof->polynomial[i] = keep_number(answer, inquiry->fate.polynomial[i]);
     }

@@ -15,7 +15,6 @@ enum {
     OPTION_JSON = 0x100,
     OPTION_CERTIFICATE,
     OPTION_CHECK,
-    SQUARE_CORNERS = 4,
 };
 
 struct request {
@@ -118,7 +117,7 @@ static void print_evidence(const hl_analysis *analysis, FILE *stream)
     const char *const *terms = proof->polynomial;
     if (analysis->fate == HL_FATE_DIES) {
         put_own_field("Evidence", format_text("no cell at generation %s", analysis->since), stream);
-    } else if (proof->velocities == 0) {
+    } else if (!terms[0]) {
         put_own_field("Evidence",
                       format_text("generation %s + %s is generation %s, moved by (%s, %s)",
                                   proof->generation, proof->period, proof->generation, analysis->dx,
@@ -129,7 +128,7 @@ static void print_evidence(const hl_analysis *analysis, FILE *stream)
                       format_text("generation %s + %s is made of copies of generation %s, at %zu "
                                   "velocities",
                                   proof->generation, proof->period, proof->generation,
-                                  proof->velocities - SQUARE_CORNERS),
+                                  proof->velocities),
                       stream);
         bool is_quadratic = analysis->fate == HL_FATE_QUADRATIC;
         fprintf(stream, "%-12sgeneration %s + %s n has %s", "", proof->generation, proof->period,
@@ -222,7 +221,7 @@ static void print_json(const char *source, const hl_analysis *analysis, FILE *st
     } else {
         fprintf(stream, ",\"evidence\":{\"generation\":\"%s\"", proof->generation);
         print_member("period", proof->period, stream);
-        if (proof->velocities > 0)
+        if (proof->polynomial[0])
             fprintf(stream, ",\"polynomial\":[\"%s\",\"%s\",\"%s\"]", proof->polynomial[0],
                     proof->polynomial[1], proof->polynomial[2]);
     }

@@ -15,6 +15,7 @@ hashlife - Conway's Life and its relatives, exactly, at any size
 *hashlife view* _PATTERN_++
 *hashlife soup* _WxH_ [*--density* _CHANCE_] [*--seed* _N_]++
 *hashlife compose* _PATTERN_@_X_,_Y_[,_TRANSFORM_][,+_GENERATIONS_]...++
+*hashlife analyze* _PATTERN_... [*--json*] [*--certificate* _FILE_] [*--check* _FILE_]++
 *hashlife patterns*
 
 # DESCRIPTION
@@ -61,6 +62,10 @@ A _COUNT_ is written as 1000000, 1,000,000, 1\_000\_000, 1e6, 2.5e6, 10^6 or
 	left corner of its box is at _X_,_Y_, and run by itself for _GENERATIONS_.
 	_TRANSFORM_ is rot90, rot180, rot270, flip-x, flip-y, transpose or
 	anti-transpose.
+
+*analyze*
+	Prove that patterns die, repeat, stay bounded, or grow for ever and how fast.
+	Every fate but _unknown_ is proved.
 
 *patterns*
 	List the built-in patterns.
@@ -152,6 +157,18 @@ A _COUNT_ is written as 1000000, 1,000,000, 1\_000\_000, 1e6, 2.5e6, 10^6 or
 
 *--mode* loop|once|reflect
 	What happens after the last frame.
+
+# OPTIONS OF ANALYZE
+
+*--certificate* _FILE_
+	Save the proof, as JSON.
+
+*--check* _FILE_
+	Verify a saved proof instead of searching for one.
+
+*-T*, *--time-limit* _SECONDS_
+	The time for each pattern, 20 seconds by default. Reaching it gives _unknown_
+	and an estimate, with status 0.
 
 # SIGNALS
 
