@@ -25,7 +25,7 @@ AC_ARG_WITH([sanitizers],
     [AS_HELP_STRING([--with-sanitizers=LIST], [build with -fsanitize=LIST, and without jemalloc])],
     [], [with_sanitizers=no])
 AS_IF([test "$with_sanitizers" != no],
-    [SANITIZER_FLAGS="-fsanitize=$with_sanitizers -fno-sanitize-recover=all"])
+    [SANITIZER_FLAGS="-fsanitize=$with_sanitizers -fno-sanitize-recover=all -DSANITIZED"])
 AC_SUBST([SANITIZER_FLAGS])
 
 AC_ARG_ENABLE([static-dependencies],

@@ -5,6 +5,7 @@
 #include <gmp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 /* jemalloc reads this. Freed pages go back at once, since --memory bounds the whole process. */
@@ -31,8 +32,17 @@ static void *reallocate_digits(void *digits, size_t old_bytes, size_t new_bytes)
     return allocated(realloc(digits, new_bytes));
 }
 
+/* Where jemalloc cannot map its own tables, the first malloc() crashes instead of failing. */
+static void require_room_to_start(void)
+{
+    static const size_t bytes = 8 << 20;
+    void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    munmap(allocated(room == MAP_FAILED ? NULL : room), bytes);
+}
+
 void allocator_init(void)
 {
+    require_room_to_start();
     mp_set_memory_functions(allocate_digits, reallocate_digits, NULL);
 }
 

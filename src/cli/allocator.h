@@ -5,7 +5,7 @@
 
 #include <stdarg.h>
 
-/* Make GMP end the program with a message when it cannot allocate, instead of aborting. */
+/* Call before any allocation. Makes jemalloc and GMP end with a message instead of a crash. */
 void allocator_init(void);
 
 /* Return the result of an allocation, which must have succeeded. */

@@ -6,8 +6,9 @@
 #include "cli/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/stat.h>
 #include <xxhash.h>
 
 static const char MARK_PREFIX[] = "hashlife checkpoint of ";
@@ -83,6 +84,37 @@ static hl_status read_saved_state(hl_engine *engine, const char *path, struct sa
     return status;
 }
 
+static void free_saved_state(struct saved_state *saved)
+{
+    hl_pattern_free(saved->pattern);
+    free(saved->mark);
+    free(saved->own_mark);
+}
+
+/* Whether a file has appeared or changed since the last call. */
+static bool notice_change(struct checkpoint *checkpoint)
+{
+    struct stat file;
+    struct timespec known = checkpoint->file_time;
+    if (stat(checkpoint->path, &file) != 0)
+        return false;
+    checkpoint->file_time = file.st_ctim;
+    return known.tv_sec != file.st_ctim.tv_sec || known.tv_nsec != file.st_ctim.tv_nsec;
+}
+
+static bool is_ours(const struct checkpoint *checkpoint, const struct saved_state *saved)
+{
+    if (saved->mark && strcmp(saved->mark, checkpoint->mark) == 0)
+        return true;
+    if (saved->mark)
+        complain("%s: is a checkpoint of a different pattern or rule; choose another name or "
+                 "delete it",
+                 checkpoint->path);
+    else
+        complain("%s: exists and is not a checkpoint; choose another name", checkpoint->path);
+    return false;
+}
+
 static void swap_patterns(hl_pattern **a, hl_pattern **b)
 {
     hl_pattern *first = *a;
@@ -93,21 +125,13 @@ static void swap_patterns(hl_pattern **a, hl_pattern **b)
 static int adopt(struct checkpoint *checkpoint, struct saved_state *saved, hl_pattern **pattern,
                  struct itinerary *itinerary)
 {
-    if (!saved->mark) {
-        complain("%s: exists and is not a checkpoint; choose another name", checkpoint->path);
-        return EXIT_FAILURE;
-    }
-    if (strcmp(saved->own_mark, checkpoint->mark) == 0) {
+    if (saved->mark && strcmp(saved->own_mark, checkpoint->mark) == 0) {
         /* The run begins from the checkpoint itself, which stays good for the first command too. */
         free(checkpoint->mark);
         checkpoint->mark = allocated(strdup(saved->mark));
     }
-    if (strcmp(saved->mark, checkpoint->mark) != 0) {
-        complain("%s: is a checkpoint of a different pattern or rule; choose another name or "
-                 "delete it",
-                 checkpoint->path);
+    if (!is_ours(checkpoint, saved))
         return EXIT_FAILURE;
-    }
 
     const char *generation = saved->measures.generation;
     itinerary_move_to(itinerary, generation);
@@ -138,30 +162,31 @@ int checkpoint_resume(struct checkpoint *checkpoint, hl_engine *engine, hl_patte
     status = hl_pattern_check_save(*pattern, checkpoint->path, &SAVE_OPTIONS);
     if (status == HL_OK)
         status = make_mark(*pattern, &checkpoint->mark);
-    if (status != HL_OK || access(checkpoint->path, F_OK) != 0)
+    if (status != HL_OK || !notice_change(checkpoint))
         return checked(engine, status);
 
     struct saved_state saved = {0};
     status = read_saved_state(engine, checkpoint->path, &saved);
     int exit_status =
         status == HL_OK ? adopt(checkpoint, &saved, pattern, itinerary) : checked(engine, status);
-    hl_pattern_free(saved.pattern);
-    free(saved.mark);
-    free(saved.own_mark);
+    free_saved_state(&saved);
     return exit_status;
 }
 
 /* ---- Saving --------------------------------------------------------------------------------- */
 
-static bool is_saved(const struct checkpoint *checkpoint, const char *generation)
+/* Whether `generation` is later than the file's. */
+static bool is_news(const struct checkpoint *checkpoint, const char *generation)
 {
-    return checkpoint->saved_generation && strcmp(checkpoint->saved_generation, generation) == 0;
+    /* On plain decimals, this order is that of the numbers. */
+    return !checkpoint->saved_generation ||
+           strverscmp(checkpoint->saved_generation, generation) < 0;
 }
 
 bool checkpoint_is_due(const struct checkpoint *checkpoint, const char *generation)
 {
     return checkpoint->path && seconds_now() >= checkpoint->due_time &&
-           !is_saved(checkpoint, generation);
+           is_news(checkpoint, generation);
 }
 
 static hl_status save_marked(const struct checkpoint *checkpoint, const hl_pattern *pattern)
@@ -179,24 +204,50 @@ static hl_status save_marked(const struct checkpoint *checkpoint, const hl_patte
     return status;
 }
 
+/* A scheduler may start a job again while its first copy lives, and two jobs may share a name. */
+static int catch_up_with_file(struct checkpoint *checkpoint, hl_engine *engine)
+{
+    if (!notice_change(checkpoint))
+        return EXIT_SUCCESS;
+    struct saved_state saved = {0};
+    hl_status status = read_saved_state(engine, checkpoint->path, &saved);
+    bool may_replace = status == HL_OK && is_ours(checkpoint, &saved);
+    checked(engine, status);
+    if (may_replace)
+        note_saved(checkpoint, saved.measures.generation);
+    else
+        checkpoint->file_time = (struct timespec){0}; /* Look again next time. */
+    free_saved_state(&saved);
+    return may_replace ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int save_if_later(struct checkpoint *checkpoint, hl_engine *engine, hl_pattern *pattern)
+{
+    hl_measures measures;
+    hl_status status = hl_pattern_measure(pattern, &measures);
+    if (status == HL_OK && is_news(checkpoint, measures.generation)) {
+        status = save_marked(checkpoint, pattern);
+        if (status == HL_OK) {
+            note_saved(checkpoint, measures.generation);
+            notice_change(checkpoint);
+        }
+    }
+    return checked(engine, status) == EXIT_SUCCESS ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 int checkpoint_save(struct checkpoint *checkpoint, hl_engine *engine, hl_pattern *pattern)
 {
     if (!checkpoint->path)
         return EXIT_SUCCESS;
     double start_time = seconds_now();
-    hl_measures measures;
-    hl_status status = hl_pattern_measure(pattern, &measures);
-    if (status == HL_OK && !is_saved(checkpoint, measures.generation))
-        status = save_marked(checkpoint, pattern);
-    if (status == HL_OK)
-        note_saved(checkpoint, measures.generation);
+    int status = catch_up_with_file(checkpoint, engine);
+    if (status == EXIT_SUCCESS)
+        status = save_if_later(checkpoint, engine, pattern);
 
     double now = seconds_now();
-    double least_wait = LEAST_WORK_PER_SAVE * (now - start_time);
     checkpoint->due_time =
-        now +
-        (least_wait > checkpoint->interval_seconds ? least_wait : checkpoint->interval_seconds);
-    return checked(engine, status) == EXIT_SUCCESS ? EXIT_SUCCESS : EXIT_FAILURE;
+        now + fmax(checkpoint->interval_seconds, LEAST_WORK_PER_SAVE * (now - start_time));
+    return status;
 }
 
 void checkpoint_free(struct checkpoint *checkpoint)

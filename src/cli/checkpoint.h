@@ -9,6 +9,8 @@
 
 #include "cli/itinerary.h"
 
+#include <time.h>
+
 /* Set the first two members, and zero the rest. */
 struct checkpoint {
     const char *path; /* NULL for none, which makes every function below do nothing. */
@@ -17,6 +19,7 @@ struct checkpoint {
     char *mark;
     char *saved_generation;
     double due_time;
+    struct timespec file_time; /* When the file was last changed, as far as this run knows. */
 };
 
 /*
@@ -28,6 +31,7 @@ int checkpoint_resume(struct checkpoint *checkpoint, hl_engine *engine, hl_patte
 
 bool checkpoint_is_due(const struct checkpoint *checkpoint, const char *generation);
 
+/* Leaves alone a later state, or another pattern, that a second run has put in the file. */
 int checkpoint_save(struct checkpoint *checkpoint, hl_engine *engine, hl_pattern *pattern);
 
 void checkpoint_free(struct checkpoint *checkpoint);

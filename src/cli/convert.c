@@ -4,7 +4,6 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/session.h"
-#include "cli/stop.h"
 
 #include <errno.h>
 #include <string.h>
@@ -170,9 +169,7 @@ static int convert(struct session *session, size_t index, void *context)
     int status = session_open(session, conversion->source, &pattern);
     if (status == EXIT_SUCCESS) {
         struct output output = {conversion->path, request->output.options};
-        stop_defer(!output_is_standard(&output)); /* Leave no temporary file behind. */
         status = output_save(&output, session->engine, pattern);
-        stop_defer(false);
     }
     hl_pattern_free(pattern);
     return status;

@@ -65,6 +65,30 @@ int output_save(const struct output *output, hl_engine *engine, hl_pattern *patt
     return exit_status_of(save(output, engine, pattern));
 }
 
+static char *resolve(const char *path)
+{
+    char *whole = realpath(path, NULL);
+    if (whole)
+        return whole;
+    const char *name = basename(path);
+    char *folder = format_text("%.*s.", (int)(name - path), path);
+    char *real_folder = realpath(folder, NULL);
+    whole = format_text("%s/%s", real_folder ? real_folder : folder, name);
+    free(real_folder);
+    free(folder);
+    return whole;
+}
+
+bool path_is_same(const char *a, const char *b)
+{
+    char *first = resolve(a);
+    char *second = resolve(b);
+    bool is_same = strcmp(first, second) == 0;
+    free(first);
+    free(second);
+    return is_same;
+}
+
 char *path_stem(const char *path)
 {
     size_t length = strlen(path) - (text_ends_with(path, ".gz") ? strlen(".gz") : 0);

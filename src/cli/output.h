@@ -25,6 +25,9 @@ int output_save(const struct output *output, hl_engine *engine, hl_pattern *patt
 /* As output_save(), but a pattern that the format cannot hold is kept beside it as macrocell. */
 int output_save_result(const struct output *output, hl_engine *engine, hl_pattern *pattern);
 
+/* Whether two paths, which need not exist yet, lead to one file. */
+bool path_is_same(const char *a, const char *b);
+
 /* `path` without its ".gz" and its extension. The caller frees it. */
 char *path_stem(const char *path);
 

@@ -61,8 +61,13 @@ static void check_checkpoint(struct argp_state *state, struct request *request)
         usage_error(state, "--checkpoint-every needs --checkpoint");
     if (path && !text_ends_with(path, ".mc") && !text_ends_with(path, ".mc.gz"))
         usage_error(state, "a checkpoint is macrocell, so its name must end in .mc.gz or .mc");
-    if (path && request->output.path && strcmp(path, request->output.path) == 0)
+    const char *output = request->output.path;
+    if (path && output && path_is_same(path, output))
         usage_error(state, "--checkpoint and --output need different files");
+    /* A stop would replace the start, from which the repeated command counts. */
+    if (path && output && !output_is_standard(&request->output) && request->schedule.generations &&
+        path_is_same(request->source, output))
+        usage_error(state, "with --checkpoint and --generations, the output cannot be the PATTERN");
     if (checkpoint->interval_seconds == 0)
         checkpoint->interval_seconds = DEFAULT_CHECKPOINT_SECONDS;
 }

@@ -158,7 +158,8 @@ static int explain_ending(struct runner *runner, hl_status status)
     if (stop_cause())
         return explain_stop(runner, stop_cause());
     /* A reader that has seen enough is no news, unless it leaves a file short of the end. */
-    return run->output.path ? explain_stop(runner, "a closed pipe") : EXIT_SUCCESS;
+    bool has_file = run->output.path || run->checkpoint.path;
+    return has_file ? explain_stop(runner, "a closed pipe") : EXIT_SUCCESS;
 }
 
 static int save(struct run *run, int exit_status)

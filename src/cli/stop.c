@@ -4,9 +4,14 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
+
+enum {
+    GRACE_MICROSECONDS = 500000
+};
 
 /* A handler may run on any thread. */
 static hl_engine *_Atomic watched_engine;
@@ -31,14 +36,15 @@ static bool is_second_interrupt(int number)
     return seconds_now() - first_interrupt_time > 0.5;
 }
 
-static void on_signal(int number)
+static void end_now(const char *message)
 {
-    if (number != SIGALRM && (!is_deferred || is_second_interrupt(number))) {
-        static const char message[] = "hashlife: stopped by a signal\n";
-        ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
-        (void)written;
-        _exit(EXIT_STOPPED);
-    }
+    ssize_t written = write(STDERR_FILENO, message, strlen(message));
+    (void)written;
+    _exit(EXIT_STOPPED);
+}
+
+static void ask_to_stop(int number)
+{
     if (first_signal == 0)
         first_signal = number;
     hl_engine *engine = watched_engine;
@@ -46,11 +52,28 @@ static void on_signal(int number)
         hl_engine_cancel(engine);
 }
 
+static void on_signal(int number)
+{
+    if (!is_deferred || is_second_interrupt(number))
+        end_now("hashlife: stopped by a signal\n");
+    ask_to_stop(number);
+}
+
+/* Reading and writing cannot be cancelled, so the timer comes back to end them. */
+static void on_timer(int number)
+{
+    if (first_signal == 0)
+        ask_to_stop(number);
+    else if (!is_deferred)
+        end_now("hashlife: stopped by the time limit\n");
+}
+
 static void start_timer(double seconds)
 {
     /* At least a microsecond, since 0 would turn the timer off. */
     int64_t microseconds = (int64_t)(seconds * 1e6) + 1;
-    struct itimerval timer = {.it_value = {microseconds / 1000000, microseconds % 1000000}};
+    struct itimerval timer = {.it_value = {microseconds / 1000000, microseconds % 1000000},
+                              .it_interval = {0, GRACE_MICROSECONDS}};
     setitimer(ITIMER_REAL, &timer, NULL);
 }
 
@@ -60,6 +83,7 @@ void stop_watch(hl_engine *engine, double time_limit_seconds)
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGXCPU, &action, NULL);
 
     struct sigaction hangup;
     sigaction(SIGHUP, NULL, &hangup);
@@ -67,6 +91,7 @@ void stop_watch(hl_engine *engine, double time_limit_seconds)
         sigaction(SIGHUP, &action, NULL);
 
     if (time_limit_seconds > 0) {
+        action.sa_handler = on_timer;
         sigaction(SIGALRM, &action, NULL);
         start_timer(time_limit_seconds);
     }

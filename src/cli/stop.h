@@ -1,4 +1,4 @@
-/* Requests to stop early: SIGINT, SIGTERM, SIGHUP and the time limit. */
+/* Requests to stop early: SIGINT, SIGTERM, SIGHUP, SIGXCPU and the time limit. */
 #ifndef HL_CLI_STOP_H
 #define HL_CLI_STOP_H
 
@@ -11,8 +11,8 @@ void stop_watch(hl_engine *engine, double time_limit_seconds);
 void stop_unwatch(void);
 
 /*
- * A signal ends the program at once, unless it is deferred because there is work to save. Even
- * then a second Ctrl-C ends it.
+ * A signal ends the program at once, and the time limit after half a second's grace, unless they
+ * are deferred because there is work to save. Even then a second Ctrl-C ends it.
  */
 void stop_defer(bool deferred);
 

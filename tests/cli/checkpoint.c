@@ -22,6 +22,13 @@ Test(cli_checkpoint, a_run_that_keeps_being_stopped_reaches_the_same_cells)
     }
 }
 
+Test(cli_checkpoint, a_b0_run_resumes_from_an_odd_generation)
+{
+    shell("hashlife run acorn -r B017/S1 -g 77 --checkpoint c.mc");
+    expect_same_output("hashlife run acorn -r B017/S1 -g 200 --checkpoint c.mc -o -",
+                       "hashlife run acorn -r B017/S1 -g 200 -o -");
+}
+
 Test(cli_checkpoint, survives_kill_9)
 {
     shell(ENDLESS_RUN " --checkpoint c.mc.gz --checkpoint-every 0.01 & " AWAIT_CHECKPOINT
@@ -85,4 +92,39 @@ Test(cli_checkpoint, a_failed_write_keeps_the_last_one)
     shell("hashlife run " CHAOS " -g 10 --checkpoint c.mc; cp c.mc before");
     expect_message("ulimit -f 4; hashlife run " CHAOS " -g 500 --checkpoint c.mc", 1, "c.mc");
     expect_output("cmp c.mc before && ls -A", "before\nc.mc\n");
+}
+
+/* Shell text: a run that has begun, and whose checkpoint is then replaced by other.mc.gz. */
+#define RUN_WITH_A_RIVAL                                                                           \
+    "mkfifo rows; hashlife run glider -g 1e30 -i 1 --checkpoint c.mc.gz >rows & "                  \
+    "exec 3<rows; read row <&3; cp other.mc.gz c.mc.gz; kill $!; cat <&3 >/dev/null; wait $!"
+
+Test(cli_checkpoint, a_later_state_from_a_second_run_stays)
+{
+    shell("hashlife run glider -g 1e20 --checkpoint other.mc.gz");
+    expect_message(RUN_WITH_A_RIVAL, 3, "stopped by a signal");
+    expect_output("cmp c.mc.gz other.mc.gz", "");
+}
+
+Test(cli_checkpoint, an_earlier_state_from_a_second_run_goes)
+{
+    shell("hashlife run glider -g 1 --checkpoint other.mc.gz");
+    expect_message(RUN_WITH_A_RIVAL, 3, "stopped by a signal");
+    expect_output("test $(hashlife run c.mc.gz --csv | tail -1 | cut -d, -f1) -gt 1", "");
+}
+
+Test(cli_checkpoint, another_pattern_from_a_second_run_stays)
+{
+    shell("hashlife run acorn -g 1 --checkpoint other.mc.gz");
+    expect_message(RUN_WITH_A_RIVAL, 1, "different pattern");
+    expect_output("cmp c.mc.gz other.mc.gz", "");
+}
+
+Test(cli_checkpoint, the_output_replaces_nothing_that_resuming_needs)
+{
+    shell("hashlife convert acorn a.rle");
+    expect_message("hashlife run a.rle -g 9 --checkpoint c.mc -o ../work/c.mc", 2, "different");
+    expect_message("hashlife run a.rle -g 9 --checkpoint c.mc -o ./a.rle", 2, "PATTERN");
+    expect_same_output("hashlife run a.rle -m 9 --checkpoint c.mc -o a.rle",
+                       "hashlife run acorn -g 9");
 }

@@ -22,7 +22,7 @@ Test(cli_stopping, time_limit)
 
 Test(cli_stopping, signals)
 {
-    static const char *const signals[] = {"INT", "TERM", "HUP"};
+    static const char *const signals[] = {"INT", "TERM", "HUP", "XCPU"};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
         /* The first checkpoint shows that the run is under way. */
         char command[512];
@@ -41,6 +41,12 @@ Test(cli_stopping, a_signal_ends_a_wait_for_input)
     expect_message("mkfifo in; hashlife run in & exec 3>in; kill $!; wait $!", 3, "signal");
 }
 
+Test(cli_stopping, the_time_limit_ends_a_wait_for_input)
+{
+    expect_message("mkfifo in; hashlife convert in out.rle -T 0.01", 3, "time limit");
+    expect_output("ls -A", "in\n");
+}
+
 Test(cli_stopping, a_closed_pipe_ends_a_series_quietly)
 {
     expect_output(
@@ -50,6 +56,9 @@ Test(cli_stopping, a_closed_pipe_ends_a_series_quietly)
                                             ">status; } | true; cat status; ls a.*",
                                             0, "stopped by a closed pipe at generation");
     cr_assert_str_eq(outcome.out, "3\na.rle\n");
+    outcome = shell("{ hashlife run glider -g 1e30 -i 1 --checkpoint c.mc; echo $? >status; } | "
+                    "true; cat status");
+    cr_assert_str_eq(outcome.out, "3\n");
 }
 
 Test(cli_stopping, progress_reaches_only_a_terminal)
@@ -67,3 +76,19 @@ Test(cli_stopping, lack_of_memory)
                    "stopped by lack of memory at generation");
     expect_same_output("cat report", "hashlife run state.mc --csv");
 }
+
+/* A sanitizer's shadow memory fits under no such limit. */
+#ifndef SANITIZED
+Test(cli_stopping, a_limit_on_address_space)
+{
+    for (int mebibytes = 6; mebibytes <= 28; mebibytes += 2) {
+        char command[256];
+        snprintf(command, sizeof command, "ulimit -v %d; " ENDLESS_RUN, mebibytes << 10);
+        struct outcome outcome = shell(command);
+        if (outcome.status == 127 && mebibytes < 28) /* The loader gave up first. */
+            continue;
+        cr_assert_eq(outcome.status, 3, "%s: %d, %s", command, outcome.status, outcome.err);
+        cr_assert_not_null(strstr(outcome.err, "memory"), "%s: %s", command, outcome.err);
+    }
+}
+#endif
