@@ -1,165 +1,11 @@
-/*
- * Fail each of the library's own allocations in turn. The linker sends them through the wrappers
- * below (see files.am), which pass them straight on in every other test.
- */
-#include "base/memory.h"
+/* Small jobs, with each allocation failed in turn. */
+#include "api/faults.h"
+
+#include "base/failure.h"
 
 #include <criterion/criterion.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-
-enum {
-    MOST_LIVE = 4096,
-};
-
-static struct {
-    bool armed, persistent;
-    long countdown; /* Allocations before the failure; below 0 once it has happened. */
-    void *live[MOST_LIVE];
-    size_t live_count;
-} faults;
-
-static bool should_fail(void)
-{
-    if (!faults.armed)
-        return false;
-    long left = faults.countdown--;
-    return left == 0 || (left < 0 && faults.persistent);
-}
-
-static void *track(void *pointer)
-{
-    if (faults.armed && pointer && faults.live_count < MOST_LIVE)
-        faults.live[faults.live_count++] = pointer;
-    return pointer;
-}
-
-static void untrack(const void *pointer)
-{
-    for (size_t i = 0; i < faults.live_count; i++) {
-        if (faults.live[i] == pointer) {
-            faults.live[i] = faults.live[--faults.live_count];
-            return;
-        }
-    }
-}
-
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names. */
-#define WRAP(type, name, parameters)                                                               \
-    type __real_##name parameters;                                                                 \
-    type __wrap_##name parameters
-
-WRAP(void *, malloc, (size_t bytes))
-{
-    return should_fail() ? NULL : track(__real_malloc(bytes));
-}
-
-WRAP(void *, calloc, (size_t count, size_t bytes))
-{
-    return should_fail() ? NULL : track(__real_calloc(count, bytes));
-}
-
-WRAP(void *, aligned_alloc, (size_t alignment, size_t bytes))
-{
-    return should_fail() ? NULL : track(__real_aligned_alloc(alignment, bytes));
-}
-
-WRAP(char *, strdup, (const char *text))
-{
-    return should_fail() ? NULL : track(__real_strdup(text));
-}
-
-WRAP(void *, realloc, (void *old, size_t bytes))
-{
-    if (should_fail())
-        return NULL;
-    untrack(old);
-    return track(__real_realloc(old, bytes));
-}
-
-WRAP(void, free, (void *pointer))
-{
-    untrack(pointer);
-    __real_free(pointer);
-}
-
-WRAP(void *, mmap, (void *address, size_t bytes, int protection, int flags, int file, off_t offset))
-{
-    return should_fail() ? MAP_FAILED
-                         : __real_mmap(address, bytes, protection, flags, file, offset);
-}
-
-WRAP(bool, memory_reserve, (struct memory * memory, struct block *block, size_t bytes))
-{
-    return (bytes <= block->bytes || !should_fail()) && __real_memory_reserve(memory, block, bytes);
-}
-
-WRAP(bool, memory_reserve_zeros,
-     (struct memory * memory, struct block *block, size_t count, size_t bytes))
-{
-    return (count * bytes <= block->bytes || !should_fail()) &&
-           __real_memory_reserve_zeros(memory, block, count, bytes);
-}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-
-/* A job's patterns and text, which the harness releases. Its outcome is the first's digest. */
-struct work {
-    hl_engine *engine;
-    hl_pattern *first, *second;
-    char *text;
-};
-
-typedef hl_status job_fn(struct work *work);
-
-static hl_status run_job(job_fn *job, hl_engine *engine, uint64_t *digest)
-{
-    struct work work = {.engine = engine};
-    hl_status status = job(&work);
-    if (status == HL_OK)
-        status = hl_pattern_digest(work.first, digest);
-    hl_pattern_free(work.first);
-    hl_pattern_free(work.second);
-    free(work.text);
-    return status;
-}
-
-/* Gives whether allocation number `turn` was reached. */
-static bool fail_one(job_fn *job, long turn, bool persistent, uint64_t expected)
-{
-    hl_engine *engine;
-    uint64_t digest = 0;
-    faults.countdown = turn;
-    faults.persistent = persistent;
-    faults.armed = true;
-    hl_status status = hl_engine_new(64 << 20, 1, &engine);
-    if (status == HL_OK)
-        status = run_job(job, engine, &digest);
-    faults.armed = false;
-    cr_assert(status == HL_OK || status == HL_ERR_MEMORY, "allocation %ld: %s", turn,
-              hl_engine_message(engine));
-    if (engine && status != HL_OK)
-        cr_assert_eq(run_job(job, engine, &digest), HL_OK, "after allocation %ld", turn);
-    cr_assert(!engine || digest == expected, "allocation %ld", turn);
-    hl_engine_free(engine); /* Asserts that the budget is all back. */
-    cr_assert_eq(faults.live_count, 0, "allocation %ld", turn);
-    return faults.countdown < 0;
-}
-
-/* A failure that persists is a machine out of memory; one that does not tests the retries. */
-static void fail_each(job_fn *job)
-{
-    hl_engine *engine;
-    uint64_t expected;
-    cr_assert_eq(hl_engine_new(64 << 20, 1, &engine), HL_OK);
-    cr_assert_eq(run_job(job, engine, &expected), HL_OK, "%s", hl_engine_message(engine));
-    hl_engine_free(engine);
-    long turn = 0;
-    while (fail_one(job, turn, true, expected) && fail_one(job, turn, false, expected))
-        turn++;
-    cr_assert_gt(turn, 10);
-}
 
 TestSuite(allocation, .timeout = 120);
 
@@ -226,4 +72,127 @@ static hl_status convert(struct work *work)
 Test(allocation, reading_and_writing)
 {
     fail_each(convert);
+}
+
+static hl_status save(struct work *work)
+{
+    TRY(hl_pattern_open(work->engine, "xq4_153", &work->first));
+    TRY(hl_pattern_set_note(work->first, HL_NOTE_COMMENTS, "a comment\n"));
+    hl_save_options options = {.format = "mc", .fast = true};
+    TRY(hl_pattern_check_save(work->first, work_file(work, "a.mc.gz"), &options));
+    return hl_pattern_save(work->first, work->path, &options);
+}
+
+Test(allocation, saving)
+{
+    fail_each(save);
+}
+
+static hl_status open_checkpoint(struct work *work)
+{
+    return hl_pattern_open(work->engine, SOURCE_DIR "/tests/stored/plane.mc.gz", &work->first);
+}
+
+Test(allocation, opening_a_compressed_file)
+{
+    fail_each(open_checkpoint);
+}
+
+static hl_status prove(struct work *work, const char *source)
+{
+    TRY(hl_pattern_open(work->engine, source, &work->first));
+    TRY(hl_pattern_analyze(work->first, 0, &work->analysis));
+    if (work->analysis->fate == HL_FATE_UNKNOWN) {
+        cr_assert_str_eq(work->analysis->estimate.limit, "memory");
+        return HL_ERR_MEMORY;
+    }
+    work->text = strdup(work->analysis->proof.certificate);
+    if (!work->text)
+        return HL_ERR_MEMORY;
+    hl_analysis_free(work->analysis);
+    TRY(hl_pattern_check_certificate(work->first, work->text, strlen(work->text), 0,
+                                     &work->analysis));
+    /* A search that was hindered may find another proof, but only of the same fate. */
+    free(work->text);
+    const hl_analysis *found = work->analysis;
+    work->text = strdup(found->growth ? found->growth : hl_fate_name(found->fate));
+    return work->text ? HL_OK : HL_ERR_MEMORY;
+}
+
+static hl_status prove_a_spaceship(struct work *work)
+{
+    return prove(work, "glider");
+}
+
+Test(allocation, proving_a_period)
+{
+    fail_each(prove_a_spaceship);
+}
+
+static hl_status prove_a_gun(struct work *work)
+{
+    return prove(work, "gosper-gun");
+}
+
+Test(allocation, proving_growth)
+{
+    fail_each(prove_a_gun);
+}
+
+static hl_status render(struct work *work, const char *format, uint64_t frames)
+{
+    TRY(hl_pattern_open(work->engine, "glider", &work->first));
+    hl_render_options options = {
+        .format = format, .generations = "8", .cell_pixels = 2, .frames = frames};
+    return hl_pattern_render(work->first, work_file(work, "picture"), &options);
+}
+
+static hl_status render_png(struct work *work)
+{
+    return render(work, "png", 0);
+}
+
+static hl_status render_gif(struct work *work)
+{
+    return render(work, "gif", 3);
+}
+
+static hl_status render_html(struct work *work)
+{
+    return render(work, "html", 3);
+}
+
+Test(allocation, rendering)
+{
+    fail_each(render_png);
+    fail_each(render_gif);
+    fail_each(render_html);
+}
+
+static hl_status plot(struct work *work)
+{
+    hl_plot_options options = {.generations = "12", .title = "A title"};
+    TRY(hl_pattern_open(work->engine, "r-pentomino", &work->first));
+    TRY(hl_plot_new(work->engine, work_file(work, "a.svg"), &options, &work->plot));
+    TRY(hl_plot_add(work->plot, work->first, "a label"));
+    return hl_plot_save(work->plot);
+}
+
+Test(allocation, plotting)
+{
+    fail_each(plot);
+}
+
+static hl_status build_a_board(struct work *work)
+{
+    TRY(hl_pattern_new(work->engine, NULL, &work->first));
+    TRY(hl_pattern_fill_soup(work->first, &(hl_soup){70, 40, 0.375, 1}));
+    TRY(hl_pattern_open(work->engine, "glider", &work->second));
+    return hl_pattern_place(work->first, work->second,
+                            &(hl_placement){HL_FLIP_X, "-200", "9", "5"});
+}
+
+Test(allocation, soups_and_pieces)
+{
+    fail_each(build_a_board);
 }
