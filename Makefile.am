@@ -104,8 +104,9 @@ hashlife_SOURCES = $(program_sources)
 hashlife_LDADD = libhashlife.a $(PROGRAM_LIBS) -lm
 hashlife_LDFLAGS = $(AM_LDFLAGS) $(PROGRAM_LDFLAGS)
 
-# The stopwatch of tools/bench.
-EXTRA_PROGRAMS = tools/measure
+# The stopwatch of tools/bench, and its user of the library.
+EXTRA_PROGRAMS = tools/measure tools/exercise
+tools_exercise_LDADD = libhashlife.a $(LIBRARY_LIBS) -lm
 
 # ---- The tests -----------------------------------------------------------------------------------
 
@@ -125,3 +126,19 @@ CLEANFILES += $(EXTRA_PROGRAMS)
 check-local: tests/run hashlife
 	ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:print_stacktrace=1 \
 		tests/run $(TEST_FLAGS)
+
+# What was installed, as its users meet it. "make distcheck" runs this.
+EXTRA_DIST += tests/installed
+installcheck-local:
+if SHARED
+	CC='$(CC)' $(srcdir)/tests/installed '$(DESTDIR)' '$(bindir)' '$(libdir)' '$(includedir)' \
+		'$(pkgconfigdir)' '$(patternsdir)' '$(mandir)' '$(completiondir)'
+endif
+
+# The same, without touching the system.
+.PHONY: check-staged
+check-staged: all
+	rm -rf stage
+	$(MAKE) $(AM_MAKEFLAGS) install DESTDIR='$(abs_builddir)/stage'
+	$(MAKE) $(AM_MAKEFLAGS) installcheck DESTDIR='$(abs_builddir)/stage'
+	rm -rf stage
