@@ -3,10 +3,10 @@
  * gets a few seconds, and then gives way to a ladder of doubling steps. Those start at multiples of
  * their own length, so they need the very results that the leap would, and find its work cached.
  *
- * On a torus a longer step needs a wider margin. That is nearly free when the board is sparse or
- * regular, and ruinous when it is busy. So the length keeps doubling, or halving, for as long as
- * the work per generation falls, and then turns round. Each turn makes the rounds longer, which
- * also gives repeats the steady stride that they need in order to show.
+ * On a torus a longer step needs a wider margin. That is ruinous when the board is busy, and nearly
+ * free when it is sparse or regular, though perhaps only from some great length on. So ever longer
+ * rounds at the best length, which give repeats the steady stride that they need to show, pay for
+ * trials of half that length and then of ever greater ones.
  *
  * On other grids a step is as long as the pattern is far from the edges.
  */
@@ -19,10 +19,9 @@
 
 enum {
     FIRST_STEP_LOG2 = 4,
+    VAST_STEP_LOG2 = 33,
+    ROUND_WORK_PER_TRIAL_WORK = 8,
 };
-
-/* A fall in cost that is worth hurrying after. Halving it would be 1. */
-static const double STEEP_FALL = 0.5;
 
 static const double LEAP_SECONDS = 2;
 
@@ -34,9 +33,8 @@ void strider_init(struct strider *strider, const struct pattern *pattern)
 {
     *strider = (struct strider){.step_log2 = FIRST_STEP_LOG2,
                                 .leaping = pattern->grid.kind == GRID_INFINITE,
-                                .direction = 1,
-                                .round_steps = 1,
-                                .last_cost = INFINITY};
+                                .best_log2 = FIRST_STEP_LOG2,
+                                .round_steps = 1};
     tree_anchor_init(&strider->anchor, &pattern->cells);
     box_init(&strider->bounds);
     mpz_init(strider->step);
@@ -49,28 +47,50 @@ void strider_destroy(struct strider *strider)
     mpz_clear(strider->step);
 }
 
-static void start_round(struct strider *strider)
+static void set_length(struct strider *strider, unsigned step_log2, bool exploring)
 {
-    if (strider->step_log2 == 0)
-        strider->direction = 1;
-    strider->step_log2 += (unsigned)strider->direction;
+    strider->step_log2 = step_log2;
+    strider->exploring = exploring;
     strider->steps_done = strider->work = 0;
+}
+
+static void end_round(struct strider *strider, double cost)
+{
+    strider->best_cost = cost;
+    strider->trial_work = (int64_t)(strider->work / ROUND_WORK_PER_TRIAL_WORK);
+    strider->round_steps *= 2;
+    set_length(strider, strider->best_log2 > 0 ? strider->best_log2 - 1 : 1, true);
+}
+
+static void end_trial(struct strider *strider, double cost)
+{
+    bool was_shorter = strider->step_log2 < strider->best_log2;
+    bool better = cost < strider->best_cost;
+    if (better) {
+        strider->best_log2 = strider->step_log2;
+        strider->best_cost = cost;
+    } else {
+        strider->trial_work -= (int64_t)strider->work;
+    }
+    /* Past the size of any grid, a margin costs only as much more as it has more levels. */
+    unsigned rise = better && strider->step_log2 > VAST_STEP_LOG2 ? strider->step_log2 / 2 : 1;
+    if (was_shorter && !better)
+        set_length(strider, strider->best_log2 + 1, true);
+    else if (!was_shorter && (better || strider->trial_work > 0))
+        set_length(strider, strider->step_log2 + rise, true);
+    else
+        set_length(strider, strider->best_log2, false);
 }
 
 static void record_step(struct strider *strider, uint64_t work)
 {
+    /* Two half steps, so that the generation stays a multiple of the best length. */
+    uint64_t trial_steps = strider->step_log2 < strider->best_log2 ? 2 : 1;
     strider->work += work + 1;
-    if (++strider->steps_done < strider->round_steps)
+    if (++strider->steps_done < (strider->exploring ? trial_steps : strider->round_steps))
         return;
     double cost = log2((double)strider->work / (double)strider->steps_done) - strider->step_log2;
-    if (cost >= strider->last_cost) {
-        strider->direction = -strider->direction;
-        strider->round_steps *= 4;
-    } else if (cost < strider->last_cost - STEEP_FALL && strider->round_steps > 1) {
-        strider->round_steps /= 2;
-    }
-    strider->last_cost = cost;
-    start_round(strider);
+    (strider->exploring ? end_trial : end_round)(strider, cost);
 }
 
 static void record_rung(struct strider *strider, double seconds)
@@ -125,11 +145,10 @@ static hl_status take_step(struct strider *strider, struct motion *motion)
 
 static void shorten(struct strider *strider)
 {
-    if (!strider->leaping && strider->step_log2 > 0)
-        strider->step_log2--;
+    if (!strider->exploring && !strider->leaping && strider->step_log2 > 0)
+        strider->best_log2 = strider->step_log2 - 1;
     strider->leaping = false;
-    strider->steps_done = strider->work = 0;
-    strider->last_cost = INFINITY;
+    set_length(strider, strider->best_log2, false);
 }
 
 hl_status strider_step(struct strider *strider, struct motion *motion, mpz_t remaining)

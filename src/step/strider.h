@@ -17,10 +17,13 @@ struct strider {
     bool leaping; /* Take each count in one step, until that fails. */
     double seconds;
 
-    /* On a torus, each length is tried for a round of steps. */
-    int direction;
-    uint64_t round_steps, work;
-    double last_cost; /* Of the round before: log2 of the work per generation. */
+    /* On a torus: a round of steps at the best length, then trials of others. */
+    bool exploring;
+    unsigned best_log2;
+    double best_cost; /* log2 of the work per generation. */
+    uint64_t round_steps;
+    uint64_t work;      /* At this length. */
+    int64_t trial_work; /* What the trials may yet use. */
 };
 
 void strider_init(struct strider *strider, const struct pattern *pattern);

@@ -157,6 +157,21 @@ Test(grids, a_glider_circles_a_huge_torus)
     cr_assert_lt(stop().hashlife_steps, 100);
 }
 
+/* The gliders spiral away without meeting, so the population is that on the plane. */
+Test(grids, a_gun_fills_a_tube_in_few_steps)
+{
+    hl_pattern *pattern;
+    hl_measures measures;
+    start(HL_METHOD_AUTO, 1);
+    cr_assert_eq(hl_pattern_open(engine, "gosper-gun", &pattern), HL_OK);
+    cr_assert_eq(hl_pattern_set_rule(pattern, ":T0,64"), HL_OK);
+    cr_assert_eq(hl_pattern_advance(pattern, "1e30"), HL_OK);
+    cr_assert_eq(hl_pattern_measure(pattern, &measures), HL_OK);
+    cr_assert_str_eq(measures.population, "166666666666666666666666666713");
+    hl_pattern_free(pattern);
+    cr_assert_lt(stop().hashlife_steps, 200);
+}
+
 Test(grids, a_glider_crosses_a_huge_walled_grid_in_few_steps)
 {
     start(HL_METHOD_AUTO, 1);
