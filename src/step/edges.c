@@ -45,10 +45,7 @@ static void crop_along(struct chain *chain, struct cells *cells, enum axis axis,
 {
     struct box box;
     box_init(&box);
-    for (enum axis each = AXIS_X; each <= AXIS_Y; each++) {
-        cells_root_corner(box.min[each], cells->root.level + 1, each);
-        mpz_neg(box.max[each], box.min[each]);
-    }
+    cells_root_box(&box, cells->root.level);
     unsigned long half = (unsigned long)-grid_start(chain->grid, axis);
     if (from)
         mpz_sub_ui(box.min[axis], from, half);
@@ -143,13 +140,33 @@ static void surround_along(struct chain *chain, struct cells *cells, enum axis a
     mpz_clears(copies, length, NULL);
 }
 
-static void surround_torus(struct chain *chain, struct cells *cells, const mpz_t margin)
+/*
+ * Gives the level to step at, or 0 for any that holds the cells. The cut edge of a margin can set
+ * off chaos in the copies, all of which would be computed. So a margin that is many copies anyway
+ * is carried right across the square that is stepped, and has no edge.
+ */
+static unsigned surround_torus(struct chain *chain, struct cells *cells, const mpz_t generations)
 {
-    enum axis axis = first_axis(chain->grid);
+    const struct grid *grid = chain->grid;
+    unsigned level = hashlife_level_for(cells, generations);
+    while (level < 63 && (grid->width | grid->height) >> (level - 3) != 0)
+        level++;
+    bool filled = false;
+    struct box square;
+    box_init(&square);
+    cells_root_box(&square, level);
+    enum axis axis = first_axis(grid);
     for (unsigned turn = 0; turn < 2; turn++, axis = other_axis(axis)) {
-        if (grid_side(chain->grid, axis) != 0)
-            surround_along(chain, cells, axis, margin);
+        if (grid_side(grid, axis) == 0)
+            continue;
+        bool fills = mpz_cmp_si(generations, 2 * grid_side(grid, axis)) > 0;
+        surround_along(chain, cells, axis, fills ? square.max[axis] : generations);
+        filled |= fills;
     }
+    if (filled && chain->status == HL_OK)
+        chain->status = cells_crop(cells, &square);
+    box_destroy(&square);
+    return filled ? level : 0;
 }
 
 static hl_status move_seam(struct cells *cells, const struct seam *seam)
@@ -219,14 +236,18 @@ hl_status edges_step(struct motion *motion, const mpz_t generations, long cleara
     struct pattern *pattern = motion->pattern;
     struct chain chain = {&pattern->grid, HL_OK};
     struct cells cells;
+    unsigned level = 0;
     bool meets_edge = mpz_cmp_si(generations, clearance) > 0;
     cells_open_copy(&cells, &pattern->cells);
     if (meets_edge && pattern->grid.kind == GRID_TORUS)
-        surround_torus(&chain, &cells, generations);
+        level = surround_torus(&chain, &cells, generations);
     else if (meets_edge)
         surround_with_seams(&chain, &cells, &pattern->cells);
+    if (level == 0)
+        level = hashlife_level_for(&cells, generations);
     if (chain.status == HL_OK)
-        chain.status = hashlife_step(motion->hashlife, &cells, generations, motion_is_odd(motion));
+        chain.status =
+            hashlife_step(motion->hashlife, &cells, level, generations, motion_is_odd(motion));
     if (meets_edge)
         crop_to_grid(&chain, &cells);
     return finish(&chain, &pattern->cells, &cells);

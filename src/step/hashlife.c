@@ -390,22 +390,22 @@ static hl_status advance_root(struct hashlife *hashlife, struct cells *cells)
     return status;
 }
 
-/* The level at which nothing, even at the speed of light, can leave the root's centre. */
-static unsigned level_for(const struct cells *cells, const mpz_t generations)
+unsigned hashlife_level_for(const struct cells *cells, const mpz_t generations)
 {
     size_t bits = mpz_sizeinbase(generations, 2);
     size_t level = (mpz_scan1(generations, 0) == bits - 1 ? bits - 1 : bits) + 3;
     return (unsigned)(level > cells->root.level + 2 ? level : cells->root.level + 2);
 }
 
-hl_status hashlife_step(struct hashlife *hashlife, struct cells *cells, const mpz_t generations,
-                        bool odd)
+hl_status hashlife_step(struct hashlife *hashlife, struct cells *cells, unsigned level,
+                        const mpz_t generations, bool odd)
 {
     assert(!odd || mpz_cmp_ui(generations, 1) <= 0);
     struct tree *tree = hashlife->tree;
     if (cells_are_empty(cells) || mpz_sgn(generations) == 0)
         return HL_OK;
-    hashlife->top_level = level_for(cells, generations);
+    assert(level >= cells->root.level);
+    hashlife->top_level = level;
     if (!reach_frames(hashlife, hashlife->top_level))
         return FAIL_NO_MEMORY(&tree->forest->failure);
     if (mpz_sizeinbase(generations, 2) > KEY_COUNT_BITS &&

@@ -12,11 +12,17 @@ struct hashlife *hashlife_new(struct tree *tree, const struct transition by_pari
                               bool alternates, struct control *control);
 void hashlife_free(struct hashlife *hashlife);
 
+/* The least level of a square whose centre nothing can leave, even at the speed of light. */
+unsigned hashlife_level_for(const struct cells *cells, const mpz_t generations);
+
 /*
- * Advance `cells`. With `odd`, take the rule's step from an odd generation, and `generations` must
- * be 1. May collect. After a failure the cells are unchanged, but what was computed stays cached.
+ * Advance `cells`, and keep the centre of the square of `level` that holds them. That level is at
+ * least the one for no cells. With `odd`, take the rule's step from an odd generation, and
+ * `generations` must be 1.
+ *
+ * May collect. After a failure the cells are unchanged, but what was computed stays cached.
  */
-hl_status hashlife_step(struct hashlife *hashlife, struct cells *cells, const mpz_t generations,
-                        bool odd);
+hl_status hashlife_step(struct hashlife *hashlife, struct cells *cells, unsigned level,
+                        const mpz_t generations, bool odd);
 
 #endif

@@ -137,8 +137,9 @@ static hl_status take_step(struct strider *strider, struct motion *motion)
         return edges_step(motion, strider->step, edges_clearance(&pattern->grid, &strider->bounds));
     double deadline =
         control_shorten_deadline(motion->control, strider->leaping ? LEAP_SECONDS : INFINITY);
-    hl_status status =
-        hashlife_step(motion->hashlife, &pattern->cells, strider->step, motion_is_odd(motion));
+    hl_status status = hashlife_step(motion->hashlife, &pattern->cells,
+                                     hashlife_level_for(&pattern->cells, strider->step),
+                                     strider->step, motion_is_odd(motion));
     motion->control->deadline = deadline;
     return status;
 }

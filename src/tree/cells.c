@@ -124,6 +124,16 @@ void cells_root_corner(mpz_t corner, unsigned level, enum axis axis)
         mpz_add_ui(corner, corner, 1);
 }
 
+void cells_root_box(struct box *box, unsigned level)
+{
+    for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++) {
+        cells_root_corner(box->min[axis], level, axis);
+        mpz_ui_pow_ui(box->max[axis], 2, level);
+        mpz_add(box->max[axis], box->max[axis], box->min[axis]);
+        mpz_sub_ui(box->max[axis], box->max[axis], 1);
+    }
+}
+
 hl_status tree_attempt(struct tree *tree, tree_job_fn *job, void *context)
 {
     if (tree->forest->always_collect)

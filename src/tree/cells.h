@@ -64,6 +64,9 @@ hl_status cells_adopt(struct cells *cells, struct square square);
 /* The least coordinate along `axis` that a root of `level` covers. */
 void cells_root_corner(mpz_t corner, unsigned level, enum axis axis);
 
+/* All that a root of `level` covers. */
+void cells_root_box(struct box *box, unsigned level);
+
 /* The same cells in a square of `level`, which is no lower. May set `exhausted`. */
 struct square square_enlarge(struct tree *tree, struct square square, unsigned level);
 
