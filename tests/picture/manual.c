@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 SHELL_SUITE(picture_manual);
 
@@ -67,7 +66,5 @@ Test(picture_manual, pictures)
 
 Test(picture_manual, readme)
 {
-    if (access(SOURCE_DIR "/README.md", F_OK) != 0)
-        cr_skip_test("there is no README.md");
     run_page(SOURCE_DIR "/README.md");
 }
