@@ -9,6 +9,7 @@
 
 #include "analysis/certificate.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,6 +64,7 @@ static bool is_full(const struct census *census, unsigned level)
 
 static size_t counts_at(const struct census *census, unsigned level)
 {
+    assert(level > LEAF_LEVEL);
     return census->apart ? (size_t)1 << (level - 2) : 1;
 }
 

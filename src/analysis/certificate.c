@@ -1,10 +1,11 @@
+#include <stdio.h> /* Before gmp.h, which only then declares gmp_fprintf(). */
+
 #include "analysis/certificate.h"
 
 #include "base/number.h"
 
 #include <inttypes.h>
 #include <json.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

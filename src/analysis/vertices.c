@@ -36,7 +36,7 @@ static void probe_square(struct probe *probe, struct square square, struct point
     int64_t half = INT64_C(1) << (square.level - 1);
     struct point middle = {corner.x + half, corner.y + half};
     double reach = probe->dx * (double)middle.x + probe->dy * (double)middle.y +
-                   (fabs(probe->dx) + fabs(probe->dy)) * (double)(half - LEAF_SIDE / 2);
+                   (fabs(probe->dx) + fabs(probe->dy)) * ((double)half - LEAF_SIDE / 2.0);
     if (square.id == 0 || reach <= probe->reach)
         return;
     if (square.level == LEAF_LEVEL) {

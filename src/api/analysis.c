@@ -73,7 +73,9 @@ static const char *keep_fraction(struct answer *answer, const mpq_t fraction)
 {
     char *text = malloc(mpz_sizeinbase(mpq_numref(fraction), 10) +
                         mpz_sizeinbase(mpq_denref(fraction), 10) + 3);
-    return keep(answer, text ? mpq_get_str(text, 10, fraction) : NULL);
+    if (text)
+        mpq_get_str(text, 10, fraction);
+    return keep(answer, text);
 }
 
 static void report_estimate(const struct inquiry *inquiry, hl_status ending)

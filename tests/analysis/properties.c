@@ -51,7 +51,7 @@ static void assert_repeat(struct naive *board, const hl_analysis *analysis)
 {
     long period = atol(analysis->proof.period);
     uint64_t since = strtoul(analysis->since, NULL, 10);
-    struct point move;
+    struct point move = {0, 0};
     if (since > board->generation) {
         naive_advance(board, since - 1 - board->generation);
         cr_assert_eq(naive_period(board, period, &move), 0, "%s", board->rule.name);
