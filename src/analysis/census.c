@@ -64,7 +64,7 @@ static bool is_full(const struct census *census, unsigned level)
 
 static size_t counts_at(const struct census *census, unsigned level)
 {
-    assert(level > LEAF_LEVEL);
+    assert(!census->apart || level - 2 <= SERIES_LOG2);
     return census->apart ? (size_t)1 << (level - 2) : 1;
 }
 
