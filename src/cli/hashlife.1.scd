@@ -172,8 +172,9 @@ A _COUNT_ is written as 1000000, 1,000,000, 1\_000\_000, 1e6, 2.5e6, 10^6 or
 
 # SIGNALS
 
-SIGINT, SIGTERM and SIGHUP make *run* report the generation reached, save that
-state to the checkpoint and the output, and exit. A second SIGINT gives up saving.
+SIGINT, SIGTERM, SIGHUP and SIGXCPU make *run* report the generation reached,
+save that state to the checkpoint and the output, and exit. A second SIGINT gives
+up saving.
 
 # EXIT STATUS
 
