@@ -1,28 +1,13 @@
 #include "step/board.h"
 
+#include "base/arithmetic.h"
+#include "step/ring.h"
+
 #include <string.h>
 
 enum {
-    WORD_CELLS = 64,
     BUFFERS = 3,
-    TILE_ROWS = 128,    /* Three columns of a tile, and its output, fit the first-level cache. */
-    TILE_SIZE = 1024,   /* In vectors: about a microsecond of Life. */
-    SHARED_SIZE = 6000, /* Below this, handing out a generation costs more than it saves. */
-    CHUNKS_PER_THREAD = 4,
-    CIRCUIT_SLOWNESS = 16,
 };
-
-/* A cell's place in a plane, counted in bits from row 0 of column 0. */
-typedef int64_t bit_place;
-
-struct ghost {
-    bit_place source, place;
-};
-
-static size_t divide_up(size_t number, size_t divisor)
-{
-    return (number + divisor - 1) / divisor;
-}
 
 void board_init(struct board *board, struct forest *forest, const struct grid *grid,
                 unsigned planes)
@@ -64,58 +49,6 @@ double board_bytes(const struct board *board)
            (double)most_ghosts(board) * sizeof(struct ghost);
 }
 
-/* The word of row `v` in column 0, counted in words. The ring's rows are -1 and the height. */
-static ptrdiff_t row_word(const struct board *board, long v)
-{
-    long rows = (long)board->rows;
-    long band = v < 0 ? 0 : v == BANDS * rows ? BANDS - 1 : v / rows;
-    return (v - band * rows) * BANDS + band;
-}
-
-static ptrdiff_t column_words(const struct board *board)
-{
-    return (ptrdiff_t)board->column_step * BANDS;
-}
-
-static uint64_t *plane_words(const struct board *board, unsigned plane)
-{
-    return (uint64_t *)(board->now + plane * board->plane_step);
-}
-
-/* ---- The ring ---- */
-
-static bit_place place_of(const struct board *board, long x, long y)
-{
-    long u = x - grid_start(&board->grid, AXIS_X);
-    long v = y - grid_start(&board->grid, AXIS_Y);
-    return ((u >> 6) * column_words(board) + row_word(board, v)) * WORD_CELLS + (u & 63);
-}
-
-static bool is_outside(const struct grid *grid, enum axis axis, long coordinate)
-{
-    long offset = coordinate - grid_start(grid, axis);
-    return offset < 0 || offset >= grid_side(grid, axis);
-}
-
-static void list_seam(struct board *board, const struct seam *seam)
-{
-    for (long y = seam->min_y; y <= seam->max_y; y++) {
-        for (long x = seam->min_x; x <= seam->max_x; x++) {
-            long image[2] = {x, y};
-            symmetry_apply(seam->symmetry, 0, image);
-            image[AXIS_X] += seam->dx;
-            image[AXIS_Y] += seam->dy;
-            bool beside = is_outside(&board->grid, AXIS_X, image[AXIS_X]);
-            bool corner = beside && is_outside(&board->grid, AXIS_Y, image[AXIS_Y]);
-            if (corner ? board->whole_edges[AXIS_X] && board->whole_edges[AXIS_Y]
-                       : board->whole_edges[beside ? AXIS_X : AXIS_Y])
-                return;
-            ((struct ghost *)board->ghosts.data)[board->ghost_count++] =
-                (struct ghost){place_of(board, x, y), place_of(board, image[0], image[1])};
-        }
-    }
-}
-
 bool board_allocate(struct board *board)
 {
     struct memory *memory = &board->forest->memory;
@@ -130,133 +63,8 @@ bool board_allocate(struct board *board)
     board->now = (struct bands *)board->buffers.data + board->column_step + 1;
     board->next = board->now + buffer;
     board->snapshot = board->next + buffer;
-    struct seam seams[GRID_MAX_SEAMS];
-    size_t count = grid_seams(&board->grid, seams);
-    for (size_t i = 0; i < count; i++)
-        list_seam(board, &seams[i]);
+    ring_list_ghosts(board);
     return true;
-}
-
-/* `kept` is all ones, or 0 to make a wall. */
-static void copy_left_and_right(const struct board *board, uint64_t *words, uint64_t kept)
-{
-    long width = board->grid.width;
-    unsigned last_bit = (unsigned)(width - 1) % WORD_CELLS;
-    unsigned ghost_bit = (unsigned)width % WORD_CELLS;
-    uint64_t inside = (UINT64_C(1) << ghost_bit) - 1;
-    const uint64_t *last = words + (width - 1) / WORD_CELLS * column_words(board);
-    uint64_t *west = words - column_words(board);
-    uint64_t *east = words + width / WORD_CELLS * column_words(board);
-    for (size_t row = 0; row < board->rows * BANDS; row += BANDS) {
-        struct bands first_cells = *(struct bands *)(words + row);
-        struct bands last_cells = *(const struct bands *)(last + row);
-        for (size_t band = 0; band < BANDS; band++)
-            west[row + band] = last_cells.word[band] << (63 - last_bit) & kept;
-        for (size_t band = 0; band < BANDS; band++)
-            east[row + band] =
-                (last_cells.word[band] & inside) | (first_cells.word[band] << ghost_bit & kept);
-    }
-}
-
-static void copy_top_and_bottom(const struct board *board, uint64_t *words, uint64_t kept)
-{
-    ptrdiff_t above = row_word(board, -1);
-    ptrdiff_t last = row_word(board, board->grid.height - 1);
-    ptrdiff_t below = row_word(board, board->grid.height);
-    for (ptrdiff_t column = -1; column <= (ptrdiff_t)board->columns; column++) {
-        uint64_t *cells = words + column * column_words(board);
-        cells[above] = cells[last] & kept;
-        cells[below] = cells[0] & kept;
-    }
-}
-
-static void copy_ghosts(const struct board *board, uint64_t *words)
-{
-    const struct ghost *ghosts = board->ghosts.data;
-    for (size_t i = 0; i < board->ghost_count; i++) {
-        uint64_t cell = words[ghosts[i].source >> 6] >> (ghosts[i].source & 63) & 1;
-        uint64_t *word = &words[ghosts[i].place >> 6];
-        unsigned bit = ghosts[i].place & 63;
-        *word = (*word & ~(UINT64_C(1) << bit)) | cell << bit;
-    }
-}
-
-/* Give each band copies of the rows above and below it. */
-static void join_bands(const struct board *board, uint64_t *words)
-{
-    size_t end = board->rows * BANDS;
-    for (ptrdiff_t column = -1; column <= (ptrdiff_t)board->columns; column++) {
-        uint64_t *cells = words + column * column_words(board);
-        memcpy(cells - BANDS + 1, cells + end - BANDS, (BANDS - 1) * sizeof *cells);
-        memcpy(cells + end, cells + 1, (BANDS - 1) * sizeof *cells);
-    }
-}
-
-static void fill_ring(const struct board *board)
-{
-    uint64_t kept = board->grid.kind == GRID_WALLED ? 0 : UINT64_MAX;
-    for (unsigned plane = 0; plane < board->planes; plane++) {
-        uint64_t *words = plane_words(board, plane);
-        if (board->whole_edges[AXIS_X])
-            copy_left_and_right(board, words, kept);
-        if (board->whole_edges[AXIS_Y])
-            copy_top_and_bottom(board, words, kept);
-        copy_ghosts(board, words);
-        join_bands(board, words);
-    }
-}
-
-/* ---- A generation ---- */
-
-struct generation {
-    const struct board *board;
-    const struct kernel *kernel;
-    const struct transition *transition;
-    size_t tile_columns, tiles_down;
-};
-
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static void step_tiles(void *context, size_t begin, size_t end)
-{
-    const struct generation *generation = context;
-    const struct board *board = generation->board;
-    for (size_t number = begin; number < end; number++) {
-        size_t column = number / generation->tiles_down * generation->tile_columns;
-        size_t row = number % generation->tiles_down * TILE_ROWS;
-        size_t place = column * board->column_step + row;
-        struct tile tile = {.from = board->now + place,
-                            .to = board->next + place,
-                            .rows = least(TILE_ROWS, board->rows - row),
-                            .columns = least(generation->tile_columns, board->columns - column),
-                            .column_step = board->column_step,
-                            .plane_step = board->plane_step};
-        generation->kernel->advance_tile(generation->transition, &tile);
-    }
-}
-
-void board_step(struct board *board, const struct kernel *kernel,
-                const struct transition *transition)
-{
-    size_t slowness = transition->kind == TRANSITION_CIRCUIT ? CIRCUIT_SLOWNESS : 1;
-    struct generation generation = {
-        board, kernel, transition,
-        .tile_columns = divide_up(TILE_SIZE / slowness, least(TILE_ROWS, board->rows)),
-        .tiles_down = divide_up(board->rows, TILE_ROWS)};
-    size_t tiles = divide_up(board->columns, generation.tile_columns) * generation.tiles_down;
-    struct pool *pool = board->forest->pool;
-    fill_ring(board);
-    if (board->rows * board->columns * slowness >= SHARED_SIZE && pool_threads(pool) > 1)
-        pool_run(pool, step_tiles, &generation, tiles,
-                 divide_up(tiles, (size_t)pool_threads(pool) * CHUNKS_PER_THREAD));
-    else
-        step_tiles(&generation, 0, tiles);
-    struct bands *advanced = board->next;
-    board->next = board->now;
-    board->now = advanced;
 }
 
 /* ---- Repeats ---- */
@@ -324,11 +132,11 @@ static void find_overlap(const struct board *board, struct leaf_place place,
     long rows_left = board->grid.height - place.top;
     overlap->first = place.top < 0 ? -place.top : 0;
     overlap->end = rows_left < LEAF_SIDE ? rows_left : LEAF_SIDE;
-    overlap->west = column * column_words(board);
+    overlap->west = column * board_column_words(board);
     overlap->shift = place.left & 63;
     overlap->inside[0] = inside_bits(board, column);
     overlap->inside[1] = inside_bits(board, column + 1);
-    ptrdiff_t word = row_word(board, place.top + overlap->first);
+    ptrdiff_t word = board_row_word(board, place.top + overlap->first);
     ptrdiff_t band_words = (ptrdiff_t)board->rows * BANDS;
     for (long y = overlap->first; y < overlap->end; y++) {
         overlap->words[y] = word;
@@ -342,8 +150,8 @@ static void load_leaf(void *context, struct leaf_place place, const struct leaf_
     struct overlap overlap;
     find_overlap(board, place, &overlap);
     for (unsigned plane = 0; plane < board->planes; plane++) {
-        uint64_t *west = plane_words(board, plane) + overlap.west;
-        uint64_t *east = west + column_words(board);
+        uint64_t *west = board_words(board, board->now, plane) + overlap.west;
+        uint64_t *east = west + board_column_words(board);
         for (long y = overlap.first; y < overlap.end; y++) {
             uint64_t row = leaf[plane].rows[leaf_row((unsigned)y)];
             west[overlap.words[y]] |= row << overlap.shift;
@@ -358,8 +166,8 @@ static void store_leaf(void *context, struct leaf_place place, struct leaf_plane
     struct overlap overlap;
     find_overlap(board, place, &overlap);
     for (unsigned plane = 0; plane < board->planes; plane++) {
-        const uint64_t *west = plane_words(board, plane) + overlap.west;
-        const uint64_t *east = west + column_words(board);
+        const uint64_t *west = board_words(board, board->now, plane) + overlap.west;
+        const uint64_t *east = west + board_column_words(board);
         for (long y = overlap.first; y < overlap.end; y++)
             leaf[plane].rows[leaf_row((unsigned)y)] =
                 (uint32_t)((west[overlap.words[y]] & overlap.inside[0]) >> overlap.shift |

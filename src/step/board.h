@@ -11,6 +11,10 @@
 #include "kernel/kernel.h"
 #include "tree/pattern.h"
 
+enum {
+    WORD_CELLS = 64,
+};
+
 struct board {
     struct forest *forest;
     struct grid grid;
@@ -26,6 +30,25 @@ struct board {
     struct block ghosts; /* All others, cell by cell. */
     size_t ghost_count;
 };
+
+/* One plane of `buffer`, as words. The next two functions give places in it. */
+static inline uint64_t *board_words(const struct board *board, struct bands *buffer, unsigned plane)
+{
+    return (uint64_t *)(buffer + plane * board->plane_step);
+}
+
+static inline ptrdiff_t board_column_words(const struct board *board)
+{
+    return (ptrdiff_t)board->column_step * BANDS;
+}
+
+/* Of row `v` in column 0. The ring's rows are -1 and the height. */
+static inline ptrdiff_t board_row_word(const struct board *board, long v)
+{
+    long rows = (long)board->rows;
+    long band = v < 0 ? 0 : v == BANDS * rows ? BANDS - 1 : v / rows;
+    return (v - band * rows) * BANDS + band;
+}
 
 /* Work out the board's shape. Allocates nothing. */
 void board_init(struct board *board, struct forest *forest, const struct grid *grid,
@@ -45,8 +68,12 @@ bool board_allocate(struct board *board);
 hl_status board_load(struct board *board, const struct cells *cells);
 hl_status board_store(const struct board *board, struct cells *cells);
 
+/* The generations that board_step() is best given at once. */
+unsigned board_stride(const struct board *board);
+
+/* Advance by 1 generation, or by the stride. The generations use the two `transitions` in turn. */
 void board_step(struct board *board, const struct kernel *kernel,
-                const struct transition *transition);
+                const struct transition *const transitions[2], unsigned generations);
 
 void board_take_snapshot(struct board *board);
 

@@ -147,7 +147,7 @@ static void count_steps(struct motion *motion, mpz_t remaining, uint64_t steps)
     motion->control->stats.plain_generations += steps;
 }
 
-/* Take up to `steps` generations, stopping early at a repeat or to move the anchor. */
+/* Take about `steps` generations, stopping early at a repeat or to move the anchor. */
 static uint64_t run_board(struct plain *plain, struct motion *motion, mpz_t remaining,
                           uint64_t steps, struct repeat *repeat)
 {
@@ -155,9 +155,16 @@ static uint64_t run_board(struct plain *plain, struct motion *motion, mpz_t rema
     bool odd = motion_is_odd(motion);
     bool equal = false;
     bool due = false;
+    unsigned stride = board_stride(&plain->board);
+    if (mpz_cmp_ui(remaining, stride) < 0)
+        stride = 1;
+    steps = steps < stride ? stride : steps - steps % stride;
     uint64_t done = 0;
-    for (; done < steps && !equal && !due; done++, odd ^= motion->alternates) {
-        board_step(&plain->board, motion->control->kernel, &motion->by_parity[odd]);
+    for (; done < steps && !equal && !due; done += stride) {
+        const struct transition *transitions[2] = {&motion->by_parity[odd],
+                                                   &motion->by_parity[odd ^ motion->alternates]};
+        board_step(&plain->board, motion->control->kernel, transitions, stride);
+        odd ^= motion->alternates && stride % 2;
         equal = watching && anchor_is_set(&plain->anchor) && board_equals_snapshot(&plain->board);
         due = watching && anchor_is_due(&plain->anchor);
     }

@@ -117,6 +117,35 @@ Test(grids, threads_and_tiles_change_nothing)
     stop();
 }
 
+/* Too large for the reference, so the tree stands in for it. */
+Test(grids, several_generations_in_one_pass_equal_the_tree)
+{
+    static const char *const rules[] = {"B3/S23:T3073,1001", "B3/S23:P2048,1536",
+                                        "B025/S124:T2111,1500", "345/2/4:T4096,770"};
+    for (unsigned i = 0; i < sizeof rules / sizeof *rules; i++) {
+        hl_pattern *patterns[2];
+        int64_t width;
+        int64_t height;
+        bool equal;
+        start(HL_METHOD_PLAIN, 1 + i % 3);
+        cr_assert_eq(hl_pattern_new(engine, rules[i], &patterns[0]), HL_OK);
+        hl_pattern_grid_size(patterns[0], &width, &height);
+        cr_assert_eq(hl_pattern_fill_soup(patterns[0],
+                                          &(hl_soup){(uint64_t)width, (uint64_t)height, 0.4, i}),
+                     HL_OK);
+        cr_assert_eq(hl_pattern_set_generation(patterns[0], "1"), HL_OK);
+        cr_assert_eq(hl_pattern_copy(patterns[0], &patterns[1]), HL_OK);
+        cr_assert_eq(hl_pattern_advance(patterns[0], "17"), HL_OK);
+        hl_engine_set_method(engine, HL_METHOD_HASHLIFE);
+        cr_assert_eq(hl_pattern_advance(patterns[1], "17"), HL_OK);
+        cr_assert_eq(hl_pattern_equal(patterns[0], patterns[1], &equal), HL_OK);
+        cr_assert(equal, "%s", rules[i]);
+        hl_pattern_free(patterns[0]);
+        hl_pattern_free(patterns[1]);
+        stop();
+    }
+}
+
 static hl_pattern *new_glider(const char *rule)
 {
     static const uint8_t glider[] = {0, 1, 0, 0, 0, 1, 1, 1, 1};

@@ -78,7 +78,7 @@ int main(void)
     const struct job kinds[] = {
         {.rule = "B3/S23", .generations = "405", .side = 1500},
         {.rule = "345/2/4", .generations = "40", .side = 400},
-        {.rule = "B36/S23:T2000,2000",
+        {.rule = "B36/S23:T3100,2000",
          .generations = "50",
          .side = 2000,
          .method = HL_METHOD_PLAIN},
