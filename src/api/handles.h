@@ -8,6 +8,7 @@
 struct hl_engine {
     struct forest forest;
     struct control control;
+    hl_pattern *stepping; /* The patterns that have a stepper, from the latest to be run. */
 };
 
 struct hl_pattern {
@@ -15,6 +16,8 @@ struct hl_pattern {
     struct pattern pattern;
     struct stepper *stepper; /* Made by the first advance, and dropped by any other change. */
     struct origin origin;
+    hl_pattern *next_stepping;
+    bool running;
     char *measures; /* The strings of the latest hl_pattern_measure(). */
 };
 

@@ -25,12 +25,6 @@ hl_status handle_finish(hl_status status, hl_pattern **out)
     return status;
 }
 
-void handle_forget_future(hl_pattern *pattern)
-{
-    stepper_free(pattern->stepper);
-    pattern->stepper = NULL;
-}
-
 hl_status hl_pattern_new(hl_engine *engine, const char *rule, hl_pattern **out)
 {
     TRY(handle_new(engine, out));
@@ -55,7 +49,7 @@ void hl_pattern_free(hl_pattern *pattern)
 {
     if (!pattern)
         return;
-    stepper_free(pattern->stepper);
+    handle_forget_future(pattern);
     pattern_destroy(&pattern->pattern);
     free(pattern->measures);
     free(pattern);

@@ -3,6 +3,10 @@
 
 #include "base/number.h"
 
+enum {
+    KEPT_STEPPERS = 8,
+};
+
 struct series {
     mpz_t start, end;
     mpz_t every; /* 0 unless the steps are equal. */
@@ -17,6 +21,39 @@ struct series {
     mpz_t step, left, population;
     struct box box;
 };
+
+static void unlist(hl_pattern *pattern)
+{
+    hl_pattern **link = &pattern->engine->stepping;
+    while (*link && *link != pattern)
+        link = &(*link)->next_stepping;
+    if (*link)
+        *link = pattern->next_stepping;
+}
+
+void handle_forget_future(hl_pattern *pattern)
+{
+    unlist(pattern);
+    stepper_free(pattern->stepper);
+    pattern->stepper = NULL;
+}
+
+/* A stepper is far larger than a small pattern, so only the latest few patterns keep theirs. */
+static hl_status provide_stepper(hl_pattern *pattern)
+{
+    hl_engine *engine = pattern->engine;
+    unlist(pattern);
+    hl_pattern *oldest = engine->stepping;
+    for (unsigned newer = 1; oldest && (newer < KEPT_STEPPERS || oldest->running); newer++)
+        oldest = oldest->next_stepping;
+    if (oldest)
+        handle_forget_future(oldest);
+    if (!pattern->stepper)
+        TRY(stepper_new(&pattern->pattern, &engine->control, &pattern->stepper));
+    pattern->next_stepping = engine->stepping;
+    engine->stepping = pattern;
+    return HL_OK;
+}
 
 static hl_status find_end(hl_pattern *pattern, const hl_schedule *schedule, struct series *series)
 {
@@ -106,13 +143,15 @@ static hl_status run_series(hl_pattern *pattern, const hl_schedule *schedule, st
     mpz_inits(series->end, series->every, series->step, series->left, series->population, NULL);
     box_init(&series->box);
     hl_status status = plan_series(pattern, schedule, series);
-    if (status == HL_OK && !pattern->stepper)
-        status = stepper_new(&pattern->pattern, control, &pattern->stepper);
+    if (status == HL_OK)
+        status = provide_stepper(pattern);
     if (status == HL_OK) {
         struct course course = {series->start, series->end, pattern->pattern.generation, 0};
         struct course *outer = control->course;
         control->course = &course;
+        pattern->running = true;
         status = stepper_settle(pattern->stepper, follow_series(pattern, series));
+        pattern->running = false;
         control->course = outer;
     }
     box_destroy(&series->box);

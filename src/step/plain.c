@@ -77,6 +77,7 @@ hl_status plain_estimate(struct plain *plain, const struct motion *motion)
     double growth = plain->size > 0 ? size / plain->size : isinf(size) ? size : 1;
     plain->generation_seconds *= growth;
     plain->transfer_seconds *= growth;
+    plain->showing_seconds = isinf(growth) ? 0 : plain->showing_seconds * growth;
     plain->size = size;
     return HL_OK;
 }
@@ -122,14 +123,21 @@ static void note_settled(struct plain *plain, const struct pattern *pattern)
     mpz_set(plain->settled_at, pattern->generation);
 }
 
-hl_status plain_load(struct plain *plain, const struct motion *motion)
+bool plain_is_loaded(const struct plain *plain, const struct motion *motion)
 {
     const struct pattern *pattern = motion->pattern;
     bool same_phase =
         !motion->alternates || mpz_odd_p(plain->settled_at) == mpz_odd_p(pattern->generation);
+    return plain->ahead ||
+           (plain->loaded && same_phase && cells_equal(&plain->settled, &pattern->cells));
+}
+
+hl_status plain_load(struct plain *plain, const struct motion *motion)
+{
+    const struct pattern *pattern = motion->pattern;
     if (plain->ahead)
         return HL_OK;
-    if (!plain->loaded || !same_phase || !cells_equal(&plain->settled, &pattern->cells)) {
+    if (!plain_is_loaded(plain, motion)) {
         plain->loaded = false;
         TRY(plain->finite ? allocate_board(&plain->board) : load_sheet(plain, motion));
         if (plain->finite)

@@ -26,6 +26,7 @@ struct plain {
     /* Estimates at first, and then as measured. Infinite where it cannot be used. */
     double generation_seconds;
     double transfer_seconds; /* From the tree and back. */
+    double showing_seconds;  /* To show a state at the end of an advance. */
     double size;             /* That these are for, in vectors. */
 };
 
@@ -35,6 +36,8 @@ void plain_destroy(struct plain *plain);
 
 /* Bring the estimates in line with the pattern's size. May collect. */
 hl_status plain_estimate(struct plain *plain, const struct motion *motion);
+
+bool plain_is_loaded(const struct plain *plain, const struct motion *motion);
 
 /* Get ready to advance, or say why not with HL_ERR_UNSUPPORTED. May collect. */
 hl_status plain_load(struct plain *plain, const struct motion *motion);

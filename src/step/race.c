@@ -13,6 +13,8 @@
 static const double TRIAL_SHARE = 0.125;
 static const double LEAST_STAKE_SECONDS = 200e-6; /* A few steps of the tree on a small pattern. */
 static const double STAKE_GROWTH = 1.5;
+static const double ESTIMATE_SECONDS =
+    1e-3; /* For which an estimate holds, while steps are short. */
 
 enum {
     ENDLESS_BITS = 40, /* No plain stepper will get through a count this long. */
@@ -62,6 +64,8 @@ static hl_status step_on_credit(struct race *race, struct motion *motion, mpz_t 
     struct strider *strider = &race->strider;
     bool leaping = strider->leaping;
     double earned = mpz_get_d(strider->step) * race->plain.generation_seconds;
+    if (mpz_cmp(strider->step, remaining) == 0)
+        earned += race->plain.showing_seconds;
     /* The tree starts slowly, while it learns. A leap is stopped only once it is well behind. */
     double advance = leaping ? earned * TRIAL_SHARE : earned;
     control->pace_deadline = start + race->credit + advance;
@@ -93,10 +97,14 @@ static hl_status take_tree_turn(struct race *race, struct motion *motion, mpz_t 
     if (repeat_is_known(&race->repeat) != repeat_was_known)
         return HL_OK;
     racing &= mpz_sizeinbase(race->strider.step, 2) <= ENDLESS_BITS;
-    if (racing && !race->plain.finite) {
+    bool may_have_grown = start > race->next_estimate || race->plain.size == 0;
+    if (racing && !race->plain.finite && may_have_grown) {
         TRY(plain_estimate(&race->plain, motion));
         start = clock_seconds();
+        race->next_estimate = start + ESTIMATE_SECONDS;
     }
+    if (mpz_cmp_ui(race->strider.step, KERNEL_MAX_GENERATIONS) > 0)
+        race->next_estimate = 0;
     if (racing && isfinite(race->plain.generation_seconds))
         return step_on_credit(race, motion, remaining, start);
     return step_alone(race, motion, remaining);
@@ -105,6 +113,14 @@ static hl_status take_tree_turn(struct race *race, struct motion *motion, mpz_t 
 static hl_status take_plain_turn(struct race *race, struct motion *motion, mpz_t remaining)
 {
     struct plain *plain = &race->plain;
+    if (!plain_is_loaded(plain, motion)) {
+        /* The pattern may have grown, or been replaced, since the tree lost. */
+        double before = plain->generation_seconds;
+        TRY(plain_estimate(plain, motion));
+        race->plain_leads = plain->generation_seconds <= 2 * before;
+        if (!race->plain_leads)
+            return HL_OK;
+    }
     hl_status status = plain_load(plain, motion);
     if (status == HL_ERR_MEMORY || status == HL_ERR_UNSUPPORTED) {
         plain->generation_seconds = INFINITY;
@@ -151,4 +167,13 @@ hl_status race_advance(struct race *race, struct motion *motion, mpz_t remaining
         }
     }
     return HL_OK;
+}
+
+void race_charge(struct race *race, bool plain, double seconds)
+{
+    /* It rises slowly, or one interruption could keep the tree in the lead for good. */
+    double *showing = &race->plain.showing_seconds;
+    if (plain)
+        *showing = fmin(seconds, *showing * 1.25 + race->plain.generation_seconds);
+    race->credit += plain ? seconds * TRIAL_SHARE : -fmin(seconds, race->credit);
 }

@@ -12,6 +12,7 @@ struct race {
     bool plain_leads;
     double credit; /* The seconds that the tree may yet lose against the plain stepper. */
     double stake;  /* The credit that it gets for a trial. */
+    double next_estimate;
 };
 
 void race_init(struct race *race, const struct motion *motion);
@@ -22,5 +23,9 @@ void race_destroy(struct race *race);
  * ahead of the pattern's cells, even after a failure.
  */
 hl_status race_advance(struct race *race, struct motion *motion, mpz_t remaining);
+
+/* Count the `seconds` that it took to settle or measure, against whichever method made the state.
+ */
+void race_charge(struct race *race, bool plain, double seconds);
 
 #endif

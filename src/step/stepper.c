@@ -1,5 +1,6 @@
 #include "step/stepper.h"
 
+#include "base/clock.h"
 #include "step/race.h"
 
 #include <stdlib.h>
@@ -89,8 +90,12 @@ hl_status stepper_advance_lazily(struct stepper *stepper, const mpz_t generation
 
 hl_status stepper_settle(struct stepper *stepper, hl_status status)
 {
-    hl_status settled = plain_settle(&stepper->race.plain, &stepper->motion, &stepper->race.repeat);
-    return settled == HL_OK ? status : settled;
+    struct race *race = &stepper->race;
+    if (!race->plain.ahead)
+        return status;
+    TRY(plain_settle(&race->plain, &stepper->motion, &race->repeat));
+    race_charge(race, true, race->plain.transfer_seconds / 2);
+    return status;
 }
 
 hl_status stepper_advance(struct stepper *stepper, const mpz_t generations)
@@ -101,10 +106,16 @@ hl_status stepper_advance(struct stepper *stepper, const mpz_t generations)
 hl_status stepper_measure(struct stepper *stepper, mpz_t population, struct box *bounds)
 {
     struct plain *plain = &stepper->race.plain;
-    if (plain->ahead && !plain->finite) {
-        sheet_measure(&plain->sheet, population, bounds);
-        return HL_OK;
+    bool on_sheet = plain->ahead && !plain->finite;
+    if (plain->finite) {
+        TRY(stepper_settle(stepper, HL_OK));
+        return cells_measure(&stepper->motion.pattern->cells, population, bounds);
     }
-    TRY(stepper_settle(stepper, HL_OK));
-    return cells_measure(&stepper->motion.pattern->cells, population, bounds);
+    double start = clock_seconds();
+    if (on_sheet)
+        sheet_measure(&plain->sheet, population, bounds);
+    else
+        TRY(cells_measure(&stepper->motion.pattern->cells, population, bounds));
+    race_charge(&stepper->race, on_sheet, clock_seconds() - start);
+    return HL_OK;
 }

@@ -155,6 +155,33 @@ Test(api, a_stopped_run_keeps_an_exact_later_state)
     }
 }
 
+static bool run_many_others(hl_pattern *visited, void *context)
+{
+    hl_pattern *others[20];
+    for (size_t i = 0; i < 20; i++) {
+        cr_assert_eq(hl_pattern_copy(visited, &others[i]), HL_OK);
+        cr_assert_eq(hl_pattern_set_rule(others[i], ":T2000,2000"), HL_OK);
+        hl_engine_set_method(engine, HL_METHOD_PLAIN);
+        cr_assert_eq(hl_pattern_advance(others[i], "1"), HL_OK);
+    }
+    hl_engine_set_method(engine, HL_METHOD_AUTO);
+    hl_engine_stats(engine, context);
+    for (size_t i = 0; i < 20; i++)
+        hl_pattern_free(others[i]);
+    return true;
+}
+
+/* Each board takes 2 MiB. The pattern that is being visited must keep its stepper throughout. */
+Test(api, idle_patterns_give_up_their_working_memory)
+{
+    hl_stats stats;
+    open_pattern("glider");
+    hl_schedule schedule = {.generations = "8", .every = "4"};
+    cr_assert_eq(hl_pattern_run(pattern, &schedule, run_many_others, &stats), HL_OK);
+    cr_assert_str_eq(measure().box.min_x, "2");
+    cr_assert_leq(stats.memory_peak_bytes, 24 << 20);
+}
+
 Test(api, a_new_grid_centres_a_pattern_unless_it_has_a_place_inside)
 {
     open_pattern("glider");
