@@ -9,7 +9,7 @@ Test(cli_checkpoint, a_run_that_keeps_being_stopped_reaches_the_same_cells)
     static const char *const runs[] = {
         CHAOS " -g 1501",
         CHAOS " --torus 500x300 -g 20001",
-        "acorn -r B017/S1 -g 1001",
+        "acorn -r B02/S014 -g 6001",
     };
     for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
         char command[256], reference[256];
@@ -24,9 +24,9 @@ Test(cli_checkpoint, a_run_that_keeps_being_stopped_reaches_the_same_cells)
 
 Test(cli_checkpoint, a_b0_run_resumes_from_an_odd_generation)
 {
-    shell("hashlife run acorn -r B017/S1 -g 77 --checkpoint c.mc");
-    expect_same_output("hashlife run acorn -r B017/S1 -g 200 --checkpoint c.mc -o -",
-                       "hashlife run acorn -r B017/S1 -g 200 -o -");
+    shell("hashlife run acorn -r B02/S014 -g 77 --checkpoint c.mc");
+    expect_same_output("hashlife run acorn -r B02/S014 -g 200 --checkpoint c.mc -o -",
+                       "hashlife run acorn -r B02/S014 -g 200 -o -");
 }
 
 Test(cli_checkpoint, survives_kill_9)

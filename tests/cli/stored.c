@@ -17,7 +17,7 @@ Test(cli_stored, checkpoints_resume)
     } checkpoints[] = {
         {"plane.mc.gz", "acorn", "at generation 101"},
         {"torus.mc.gz", "acorn --torus 30x20", "at generation 101"},
-        {"b0.mc.gz", "acorn -r B017/S1", "at generation 21"},
+        {"b0.mc.gz", "acorn -r B02/S014", "at generation 21"},
         {"generations.mc.gz", "acorn -r 345/2/4", "at generation 21"},
     };
     for (size_t i = 0; i < sizeof checkpoints / sizeof *checkpoints; i++) {
