@@ -259,8 +259,8 @@ static void recentre_chunk(void *context, size_t begin, size_t end)
     struct quad groups[4 * REGROUP_CHUNK];
     size_t count = 4 * (end - begin);
     uint32_t *slots = &batch->four[4 * begin];
-    for (size_t square = begin; square < end; square++)
-        group_results(batch, square, &groups[4 * (square - begin)]);
+    for (size_t i = 0; i < count; i += 4)
+        group_results(batch, begin + i / 4, &groups[i]);
     if (batch->level - 2 == LEAF_LEVEL) {
         run_kernel(batch, groups, count, 0, slots);
     } else {

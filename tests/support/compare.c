@@ -6,11 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct decimal {
-    char text[24];
-};
-
-static struct decimal decimal(int64_t number)
+struct decimal decimal(int64_t number)
 {
     struct decimal result;
     (void)snprintf(result.text, sizeof result.text, "%" PRId64, number);

@@ -4,6 +4,12 @@
 
 #include "naive.h"
 
+struct decimal {
+    char text[24];
+};
+
+struct decimal decimal(int64_t number);
+
 /* A pattern with the board's rule, grid, generation and cells. The caller frees it. */
 hl_pattern *pattern_from_naive(hl_engine *engine, const struct naive *board);
 

@@ -3,7 +3,6 @@
 #include "support/compare.h"
 
 #include <criterion/criterion.h>
-#include <inttypes.h>
 #include <stdio.h>
 
 enum {
@@ -25,17 +24,6 @@ static void stop(void)
 }
 
 TestSuite(geometry, .init = start, .fini = stop, .timeout = 60);
-
-struct text {
-    char digits[24];
-};
-
-static struct text decimal(int64_t number)
-{
-    struct text text;
-    (void)snprintf(text.digits, sizeof text.digits, "%" PRId64, number);
-    return text;
-}
 
 /* Often on the boundary of a leaf. */
 static int64_t random_coordinate(void)
@@ -101,8 +89,7 @@ Test(geometry, shift)
         FOR_EACH_CELL (x, y)
             expect(&trial, x + dx, y + dy, naive_get(&trial.before, x, y));
         cr_assert_eq(hl_pattern_shift(trial.pattern, "-1e40", "3^70"), HL_OK);
-        cr_assert_eq(hl_pattern_shift(trial.pattern, decimal(dx).digits, decimal(dy).digits),
-                     HL_OK);
+        cr_assert_eq(hl_pattern_shift(trial.pattern, decimal(dx).text, decimal(dy).text), HL_OK);
         cr_assert_eq(hl_pattern_shift(trial.pattern, "1e40", "-3^70"), HL_OK);
         end(&trial);
     }
@@ -120,9 +107,9 @@ Test(geometry, crop)
             if (x >= box.min_x && x <= box.max_x && y >= box.min_y && y <= box.max_y)
                 expect(&trial, x, y, naive_get(&trial.before, x, y));
         }
-        struct text sides[] = {decimal(box.min_x), decimal(box.min_y), decimal(box.max_x),
-                               decimal(box.max_y)};
-        hl_box kept = {sides[0].digits, sides[1].digits, sides[2].digits, sides[3].digits};
+        struct decimal sides[] = {decimal(box.min_x), decimal(box.min_y), decimal(box.max_x),
+                                  decimal(box.max_y)};
+        hl_box kept = {sides[0].text, sides[1].text, sides[2].text, sides[3].text};
         cr_assert_eq(hl_pattern_crop(trial.pattern, &kept), HL_OK);
         end(&trial);
     }
@@ -194,8 +181,8 @@ Test(geometry, setting_a_rectangle_replaces_its_dead_cells_too)
                     (uint8_t)random_below(&random_state, trial.before.rule.states);
             expect(&trial, x, y, state);
         }
-        cr_assert_eq(hl_pattern_set_cells(trial.pattern, decimal(box.min_x).digits,
-                                          decimal(box.min_y).digits, (size_t)width,
+        cr_assert_eq(hl_pattern_set_cells(trial.pattern, decimal(box.min_x).text,
+                                          decimal(box.min_y).text, (size_t)width,
                                           (size_t)(box.max_y - box.min_y + 1), states),
                      HL_OK);
         end(&trial);
