@@ -51,9 +51,10 @@ typedef struct hl_engine hl_engine;
 /**
  * Make an engine, which the caller releases with hl_engine_free().
  *
- * @param memory_bytes  Bounds all that grows with a pattern. 0 is half of what the machine or the
- *                      process's control group allows.
- * @param threads       0 is the number of cores that the process may use. Never changes a result.
+ * @param memory_bytes  Bounds all that grows with a pattern, and is raised to 8 MiB if less. 0 is
+ *                      half of what the machine or the process's control group allows.
+ * @param threads       At most 256 are used. 0 is the number of cores that the process may use.
+ *                      Never changes a result.
  */
 HL_API hl_status hl_engine_new(size_t memory_bytes, unsigned threads, hl_engine **out);
 

@@ -35,9 +35,7 @@ static hl_status change_end(struct change *change, hl_status status)
     if (status == HL_OK)
         status = cells_check_inside(&change->cells, &pattern->grid);
     if (status == HL_OK) {
-        /* On the plane a stepper knows only the rule, which is worth keeping compiled. */
-        if (pattern->grid.kind != GRID_INFINITE)
-            handle_forget_future(change->pattern);
+        handle_forget_future(change->pattern);
         cells_assign(&pattern->cells, &change->cells);
         pattern->positioned = true;
     }

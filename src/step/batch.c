@@ -1,5 +1,6 @@
 #include "step/batch.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
@@ -259,6 +260,7 @@ static void recentre_chunk(void *context, size_t begin, size_t end)
     struct quad groups[4 * REGROUP_CHUNK];
     size_t count = 4 * (end - begin);
     uint32_t *slots = &batch->four[4 * begin];
+    assert(count > 0);
     for (size_t i = 0; i < count; i += 4)
         group_results(batch, begin + i / 4, &groups[i]);
     if (batch->level - 2 == LEAF_LEVEL) {

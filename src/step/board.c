@@ -26,10 +26,22 @@ void board_init(struct board *board, struct forest *forest, const struct grid *g
     board->plane_step = board->column_step * (board->columns + 2);
 }
 
-void board_destroy(struct board *board)
+void board_release_spare(struct board *board)
 {
-    memory_release(&board->forest->memory, &board->buffers);
+    memory_release(&board->forest->memory, &board->next);
+    memory_release(&board->forest->memory, &board->snapshot);
     memory_release(&board->forest->memory, &board->ghosts);
+}
+
+void board_release(struct board *board)
+{
+    board_release_spare(board);
+    memory_release(&board->forest->memory, &board->now);
+}
+
+static size_t buffer_bytes(const struct board *board)
+{
+    return board->plane_step * board->planes * sizeof(struct bands);
 }
 
 double board_size(const struct board *board)
@@ -52,17 +64,15 @@ double board_bytes(const struct board *board)
 bool board_allocate(struct board *board)
 {
     struct memory *memory = &board->forest->memory;
-    size_t buffer = board->plane_step * board->planes;
-    if (board->now)
-        return true;
-    if (!memory_reserve_zeros(memory, &board->buffers, buffer, BUFFERS * sizeof(struct bands)) ||
-        !memory_reserve(memory, &board->ghosts, most_ghosts(board) * sizeof(struct ghost))) {
-        board_destroy(board);
-        return false;
+    struct block *buffers[BUFFERS] = {&board->now, &board->next, &board->snapshot};
+    for (size_t i = 0; i < BUFFERS; i++) {
+        if (!buffers[i]->data && !memory_reserve_zeros(memory, buffers[i], buffer_bytes(board), 1))
+            return false;
     }
-    board->now = (struct bands *)board->buffers.data + board->column_step + 1;
-    board->next = board->now + buffer;
-    board->snapshot = board->next + buffer;
+    if (board->ghosts.data)
+        return true;
+    if (!memory_reserve(memory, &board->ghosts, most_ghosts(board) * sizeof(struct ghost)))
+        return false;
     ring_list_ghosts(board);
     return true;
 }
@@ -80,19 +90,19 @@ static uint64_t inside_bits(const struct board *board, long column)
 
 void board_take_snapshot(struct board *board)
 {
-    size_t ring = board->column_step + 1;
-    memcpy(board->snapshot - ring, board->now - ring,
-           board->plane_step * board->planes * sizeof *board->now);
+    memcpy(board->snapshot.data, board->now.data, buffer_bytes(board));
 }
 
 static bool differs_at(const struct board *board, size_t column, size_t row)
 {
+    const struct bands *now = board_cells(board, &board->now);
+    const struct bands *snapshot = board_cells(board, &board->snapshot);
     uint64_t difference = 0;
     for (unsigned plane = 0; plane < board->planes; plane++) {
         size_t place = plane * board->plane_step + column * board->column_step + row;
         for (size_t band = 0; band < BANDS && band * board->rows + row < (size_t)board->grid.height;
              band++)
-            difference |= board->now[place].word[band] ^ board->snapshot[place].word[band];
+            difference |= now[place].word[band] ^ snapshot[place].word[band];
     }
     return (difference & inside_bits(board, (long)column)) != 0;
 }
@@ -150,7 +160,7 @@ static void load_leaf(void *context, struct leaf_place place, const struct leaf_
     struct overlap overlap;
     find_overlap(board, place, &overlap);
     for (unsigned plane = 0; plane < board->planes; plane++) {
-        uint64_t *west = board_words(board, board->now, plane) + overlap.west;
+        uint64_t *west = board_words(board, board_cells(board, &board->now), plane) + overlap.west;
         uint64_t *east = west + board_column_words(board);
         for (long y = overlap.first; y < overlap.end; y++) {
             uint64_t row = leaf[plane].rows[leaf_row((unsigned)y)];
@@ -166,7 +176,8 @@ static void store_leaf(void *context, struct leaf_place place, struct leaf_plane
     struct overlap overlap;
     find_overlap(board, place, &overlap);
     for (unsigned plane = 0; plane < board->planes; plane++) {
-        const uint64_t *west = board_words(board, board->now, plane) + overlap.west;
+        const uint64_t *west =
+            board_words(board, board_cells(board, &board->now), plane) + overlap.west;
         const uint64_t *east = west + board_column_words(board);
         for (long y = overlap.first; y < overlap.end; y++)
             leaf[plane].rows[leaf_row((unsigned)y)] =
@@ -187,8 +198,7 @@ hl_status board_load(struct board *board, const struct cells *cells)
     mpz_t x;
     mpz_t y;
     grid_corner(&board->grid, x, y);
-    memset(board->now - board->column_step - 1, 0,
-           board->plane_step * board->planes * sizeof *board->now);
+    memset(board->now.data, 0, buffer_bytes(board));
     hl_status status = cells_visit(cells, x, y, (size_t)board->grid.width,
                                    (size_t)board->grid.height, load_leaf, board);
     mpz_clears(x, y, NULL);

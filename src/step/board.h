@@ -21,15 +21,20 @@ struct board {
     unsigned planes;
     size_t rows, columns; /* Of a band, without the ring. */
     size_t column_step, plane_step;
-    struct block buffers;
-    struct bands *now, *next, *snapshot; /* Each points at row 0 of column 0. */
-    size_t last_difference;              /* Between `now` and `snapshot`. */
+    struct block now, next, snapshot;
+    size_t last_difference; /* Between `now` and `snapshot`. */
 
     /* Edges that are walls, or join without a twist or shift, are copied whole. */
     bool whole_edges[2]; /* AXIS_X: left and right. */
     struct block ghosts; /* All others, cell by cell. */
     size_t ghost_count;
 };
+
+/* Row 0 of column 0 in one of the board's buffers. */
+static inline struct bands *board_cells(const struct board *board, const struct block *buffer)
+{
+    return (struct bands *)buffer->data + board->column_step + 1;
+}
 
 /* One plane of `buffer`, as words. The next two functions give places in it. */
 static inline uint64_t *board_words(const struct board *board, struct bands *buffer, unsigned plane)
@@ -53,7 +58,10 @@ static inline ptrdiff_t board_row_word(const struct board *board, long v)
 /* Work out the board's shape. Allocates nothing. */
 void board_init(struct board *board, struct forest *forest, const struct grid *grid,
                 unsigned planes);
-void board_destroy(struct board *board);
+
+/* Both leave a board that can be allocated again. The second keeps the cells. */
+void board_release(struct board *board);
+void board_release_spare(struct board *board);
 
 /* The vectors of BANDS words in one plane. */
 double board_size(const struct board *board);
@@ -61,7 +69,7 @@ double board_size(const struct board *board);
 /* What board_allocate() needs. */
 double board_bytes(const struct board *board);
 
-/* False if out of memory. Does nothing the second time. */
+/* Allocate whatever is missing. False if out of memory. */
 bool board_allocate(struct board *board);
 
 /* Both may collect. */

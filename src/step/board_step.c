@@ -118,9 +118,9 @@ void board_step(struct board *board, const struct kernel *kernel,
     struct stepping stepping = {board,
                                 kernel,
                                 transitions,
-                                {board->now, board->next},
+                                {board_cells(board, &board->now), board_cells(board, &board->next)},
                                 divide_up(TILE_SIZE / slowness, size_min(TILE_ROWS, board->rows))};
-    ring_fill(board, board->now);
+    ring_fill(board, stepping.buffers[0]);
     if (generations == STRIDE) {
         run(&stepping, step_segments, board->columns / SEGMENT_COLUMNS, true);
         run(&stepping, step_wedges, board->columns / SEGMENT_COLUMNS, true);
@@ -129,6 +129,9 @@ void board_step(struct board *board, const struct kernel *kernel,
             divide_up(board->columns, stepping.tile_columns) * divide_up(board->rows, TILE_ROWS);
         run(&stepping, step_tiles, tiles, board->rows * board->columns * slowness >= SHARED_SIZE);
     }
-    board->now = stepping.buffers[generations % 2];
-    board->next = stepping.buffers[(generations + 1) % 2];
+    if (generations % 2) {
+        struct block advanced = board->next;
+        board->next = board->now;
+        board->now = advanced;
+    }
 }

@@ -5,8 +5,8 @@
  * A step of n generations takes one descent. A square of level k is advanced either by its full
  * 2^(k-2) generations, or by the "short" n mod 2^(k-2). Bit k - 3 of n says how a short step
  * splits: if it is set, into a full step of the level below and then the rest; if not, the first
- * half does it all. Full results stay in their nodes for good. Short ones are cached apart, by
- * their count.
+ * half does it all. Full results stay in their nodes whatever the step. Short ones are cached
+ * apart, by their count.
  */
 #include "step/hashlife.h"
 
@@ -56,6 +56,7 @@ struct hashlife {
     mpz_srcptr count;
     const struct transition *transitions[2];
     bool odd;
+    bool descending; /* The frames are in use. */
     unsigned top_level;
     size_t survivors; /* Of the last collection. */
     unsigned futile_collections;
@@ -308,6 +309,7 @@ static void abandon_parts(struct tree *tree, const struct root_list *parts)
 static hl_status advance_batch(struct hashlife *hashlife, struct frame *top)
 {
     struct frame *frame = top;
+    hashlife->descending = true;
     hl_status status = begin_batch(hashlife, frame);
     while (status == HL_OK && top->stage != STAGE_DONE) {
         if (frame->stage == STAGE_DONE) {
@@ -319,6 +321,7 @@ static hl_status advance_batch(struct hashlife *hashlife, struct frame *top)
             status = begin_batch(hashlife, --frame);
         }
     }
+    hashlife->descending = false;
     hashlife->tree->root_lists = top->slots.below;
     if (status != HL_OK) {
         for (; frame <= top; frame++)
@@ -421,8 +424,6 @@ hl_status hashlife_step(struct hashlife *hashlife, struct cells *cells, unsigned
     hashlife->futile_collections = 0;
 
     hl_status status = advance_root(hashlife, cells);
-    if (status != HL_OK)
-        release_scratch(hashlife, hashlife->frame_count);
     hashlife->control->stats.hashlife_steps += status == HL_OK;
     return status;
 }
@@ -441,6 +442,12 @@ struct hashlife *hashlife_new(struct tree *tree, const struct transition by_pari
                                       .alternates = alternates,
                                       .max_batch = max_batch};
     return hashlife;
+}
+
+void hashlife_release_spare(struct hashlife *hashlife)
+{
+    if (!hashlife->descending)
+        release_scratch(hashlife, hashlife->frame_count);
 }
 
 void hashlife_free(struct hashlife *hashlife)

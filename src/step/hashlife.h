@@ -12,6 +12,9 @@ struct hashlife *hashlife_new(struct tree *tree, const struct transition by_pari
                               bool alternates, struct control *control);
 void hashlife_free(struct hashlife *hashlife);
 
+/* Release working memory, unless it is in use. */
+void hashlife_release_spare(struct hashlife *hashlife);
+
 /* The least level of a square whose centre nothing can leave, even at the speed of light. */
 unsigned hashlife_level_for(const struct cells *cells, const mpz_t generations);
 
@@ -20,7 +23,8 @@ unsigned hashlife_level_for(const struct cells *cells, const mpz_t generations);
  * least the one for no cells. With `odd`, take the rule's step from an odd generation, and
  * `generations` must be 1.
  *
- * May collect. After a failure the cells are unchanged, but what was computed stays cached.
+ * May collect. After a failure the cells are unchanged, but full results that were found stay
+ * cached.
  */
 hl_status hashlife_step(struct hashlife *hashlife, struct cells *cells, unsigned level,
                         const mpz_t generations, bool odd);

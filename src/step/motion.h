@@ -10,6 +10,7 @@ struct motion {
     struct control *control;
     struct hashlife *hashlife;
     bool alternates;
+    size_t squares_kept; /* By motion_drop_garbage(). */
     struct transition by_parity[2];
 };
 
@@ -24,6 +25,20 @@ static inline void motion_count(struct motion *motion, mpz_t remaining, const mp
 {
     mpz_add(motion->pattern->generation, motion->pattern->generation, generations);
     mpz_sub(remaining, remaining, generations);
+}
+
+/* Collect if the squares have multiplied, or a long series would fill the budget with old states.
+ */
+static inline void motion_drop_garbage(struct motion *motion)
+{
+    const size_t least_garbage = 1 << 18;
+    struct forest *forest = motion->pattern->forest;
+    if (motion->squares_kept == 0)
+        motion->squares_kept = forest_size(forest);
+    if (forest_size(forest) > 4 * motion->squares_kept + least_garbage) {
+        forest_collect(forest, KEEP_REUSED_LATELY);
+        motion->squares_kept = forest_size(forest);
+    }
 }
 
 #endif

@@ -15,7 +15,7 @@ static const double BOARD_BUDGET_SHARE = 0.6;
 
 enum {
     OVERHEAD_VECTORS = 16, /* What a generation costs apart from its cells. */
-    MIN_GARBAGE = 1 << 18,
+    LEAST_USEFUL_AGE = 64, /* A sheet that is stuck sooner than this is not worth reloading. */
 };
 
 static void guess_times(struct plain *plain, const struct transition *transition, double size)
@@ -47,11 +47,35 @@ void plain_init(struct plain *plain, const struct motion *motion)
 
 void plain_destroy(struct plain *plain)
 {
-    board_destroy(&plain->board);
+    board_release(&plain->board);
     sheet_destroy(&plain->sheet);
     anchor_destroy(&plain->anchor);
     cells_close(&plain->settled);
     mpz_clear(plain->settled_at);
+}
+
+static void forget_snapshot(struct plain *plain)
+{
+    plain->anchor.comparisons = plain->anchor.patience = 0;
+}
+
+void plain_release_spare(struct plain *plain)
+{
+    forget_snapshot(plain);
+    board_release_spare(&plain->board);
+    if (plain->loading || plain->ahead)
+        return;
+    board_release(&plain->board);
+    sheet_clear(&plain->sheet);
+    cells_erase(&plain->settled);
+    plain->loaded = false;
+}
+
+void plain_retire(struct plain *plain)
+{
+    plain->generation_seconds = INFINITY;
+    plain->size = 0;
+    plain_release_spare(plain);
 }
 
 static hl_status sheet_vectors(const struct plain *plain, const struct cells *cells, double *size)
@@ -69,10 +93,17 @@ static hl_status sheet_vectors(const struct plain *plain, const struct cells *ce
 
 hl_status plain_estimate(struct plain *plain, const struct motion *motion)
 {
-    if (plain->finite || isinf(plain->generation_seconds))
+    if (motion->pattern->grid.kind != GRID_INFINITE)
         return HL_OK;
     double size;
     TRY(sheet_vectors(plain, &motion->pattern->cells, &size));
+    if (isinf(plain->generation_seconds)) {
+        if (plain->size == 0)
+            plain->size = size;
+        else if (size < plain->size / 2)
+            guess_times(plain, &motion->by_parity[0], size);
+        return HL_OK;
+    }
     /* A time that was just measured is for this size already. */
     double growth = plain->size > 0 ? size / plain->size : isinf(size) ? size : 1;
     plain->generation_seconds *= growth;
@@ -135,17 +166,22 @@ bool plain_is_loaded(const struct plain *plain, const struct motion *motion)
 hl_status plain_load(struct plain *plain, const struct motion *motion)
 {
     const struct pattern *pattern = motion->pattern;
-    if (plain->ahead)
-        return HL_OK;
-    if (!plain_is_loaded(plain, motion)) {
-        plain->loaded = false;
-        TRY(plain->finite ? allocate_board(&plain->board) : load_sheet(plain, motion));
-        if (plain->finite)
-            TRY(board_load(&plain->board, &pattern->cells));
-        plain->loaded = true;
-    }
-    note_settled(plain, pattern);
-    return HL_OK;
+    hl_status status = HL_OK;
+    plain->loaded = plain_is_loaded(plain, motion);
+    plain->loading = true;
+    if (plain->finite)
+        status = allocate_board(&plain->board);
+    if (status == HL_OK && !plain->loaded)
+        status =
+            plain->finite ? board_load(&plain->board, &pattern->cells) : load_sheet(plain, motion);
+    /* Again, since loading may have collected and taken the spare buffers. */
+    if (status == HL_OK && plain->finite)
+        status = allocate_board(&plain->board);
+    plain->loading = false;
+    plain->loaded = status == HL_OK || plain->ahead;
+    if (status == HL_OK && !plain->ahead)
+        note_settled(plain, pattern);
+    return status;
 }
 
 static void count_steps(struct motion *motion, mpz_t remaining, uint64_t steps)
@@ -218,10 +254,8 @@ hl_status plain_advance(struct plain *plain, struct motion *motion, mpz_t remain
                                       : run_sheet(plain, motion, remaining, steps);
         double before = now;
         now = clock_seconds();
-        if (plain->sheet.stuck) {
-            plain->generation_seconds = INFINITY;
+        if (plain->sheet.stuck)
             return HL_OK;
-        }
         /* A burst that was interrupted must not be believed at once. */
         double measured = fmin((now - before) / (double)done, 2 * plain->generation_seconds);
         if (isfinite(measured))
@@ -235,39 +269,29 @@ hl_status plain_advance(struct plain *plain, struct motion *motion, mpz_t remain
     }
 }
 
-/* A long series would otherwise fill the whole budget with states that nobody needs. */
-static void drop_old_states(struct plain *plain, struct forest *forest)
-{
-    if (plain->squares_kept == 0)
-        plain->squares_kept = forest_size(forest);
-    if (forest_size(forest) > 4 * plain->squares_kept + MIN_GARBAGE) {
-        forest_collect(forest, KEEP_REUSED_LATELY);
-        plain->squares_kept = forest_size(forest);
-    }
-}
-
 hl_status plain_settle(struct plain *plain, struct motion *motion, struct repeat *repeat)
 {
     struct pattern *pattern = motion->pattern;
     if (!plain->ahead)
         return HL_OK;
     if (plain->finite)
-        drop_old_states(plain, pattern->forest);
+        motion_drop_garbage(motion);
     double start = clock_seconds();
     hl_status status = plain->finite ? board_store(&plain->board, &pattern->cells)
                                      : sheet_store(&plain->sheet, &pattern->cells);
     plain->transfer_seconds = 2 * (clock_seconds() - start);
     plain->ahead = false;
-    plain->loaded = status == HL_OK && !plain->sheet.stuck;
-    if (!plain->loaded)
-        sheet_clear(&plain->sheet);
-    if (status == HL_OK) {
+    if (status != HL_OK) {
+        /* What was learnt since then does not hold for the pattern yet. */
+        mpz_set(pattern->generation, plain->settled_at);
+        mpz_set_ui(repeat->period, 0);
+        plain_retire(plain);
+    } else if (plain->sheet.stuck && plain->sheet.age < LEAST_USEFUL_AGE) {
+        plain_retire(plain);
+    } else if (plain->sheet.stuck) {
+        plain_release_spare(plain);
+    } else {
         note_settled(plain, pattern);
-        return HL_OK;
     }
-    /* What was learnt since then does not hold for the pattern yet. */
-    mpz_set(pattern->generation, plain->settled_at);
-    mpz_set_ui(repeat->period, 0);
-    plain->anchor.comparisons = plain->anchor.patience = 0;
     return status;
 }

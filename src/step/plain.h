@@ -1,5 +1,5 @@
 /*
- * The plain stepper: one generation at a time, on a board for a finite grid or a sheet for the
+ * The plain stepper: every generation in turn, on a board for a finite grid or a sheet for the
  * infinite plane.
  *
  * While it is `ahead`, the pattern's generation is its own but the pattern's cells are old.
@@ -18,10 +18,9 @@ struct plain {
     struct anchor anchor; /* Of the board's snapshot. */
     struct sheet sheet;
 
-    bool loaded, ahead;
+    bool loading, loaded, ahead;
     struct cells settled; /* The pattern when it was last up to date. */
     mpz_t settled_at;
-    size_t squares_kept; /* By the last collection. */
 
     /* Estimates at first, and then as measured. Infinite where it cannot be used. */
     double generation_seconds;
@@ -34,6 +33,12 @@ struct plain {
 void plain_init(struct plain *plain, const struct motion *motion);
 void plain_destroy(struct plain *plain);
 
+/* Release all the memory that can be had again: the cells too, unless they are the only copy. */
+void plain_release_spare(struct plain *plain);
+
+/* Make the estimates infinite. On the plane they recover if the pattern shrinks. */
+void plain_retire(struct plain *plain);
+
 /* Bring the estimates in line with the pattern's size. May collect. */
 hl_status plain_estimate(struct plain *plain, const struct motion *motion);
 
@@ -43,8 +48,8 @@ bool plain_is_loaded(const struct plain *plain, const struct motion *motion);
 hl_status plain_load(struct plain *plain, const struct motion *motion);
 
 /*
- * Advance for about `seconds`, or until `remaining` is 0, a repeat is found, or the cells outgrow
- * their memory and the estimates become infinite.
+ * Advance for about `seconds`, or until `remaining` is 0, a repeat is found, or a sheet runs out
+ * of room. It is then `stuck`, and must be settled.
  */
 hl_status plain_advance(struct plain *plain, struct motion *motion, mpz_t remaining, double seconds,
                         struct repeat *repeat);

@@ -90,8 +90,8 @@ static hl_status step_on_credit(struct race *race, struct motion *motion, mpz_t 
 static hl_status take_tree_turn(struct race *race, struct motion *motion, mpz_t remaining,
                                 bool racing)
 {
+    TRY(race_settle(race, motion, true));
     bool repeat_was_known = repeat_is_known(&race->repeat);
-    TRY(plain_settle(&race->plain, motion, &race->repeat));
     double start = clock_seconds();
     TRY(strider_plan(&race->strider, motion, remaining, &race->repeat));
     if (repeat_is_known(&race->repeat) != repeat_was_known)
@@ -123,7 +123,7 @@ static hl_status take_plain_turn(struct race *race, struct motion *motion, mpz_t
     }
     hl_status status = plain_load(plain, motion);
     if (status == HL_ERR_MEMORY || status == HL_ERR_UNSUPPORTED) {
-        plain->generation_seconds = INFINITY;
+        plain_retire(plain);
         return HL_OK;
     }
     TRY(status);
@@ -132,6 +132,8 @@ static hl_status take_plain_turn(struct race *race, struct motion *motion, mpz_t
     TRY(plain_advance(plain, motion, remaining, (price - race->credit) / TRIAL_SHARE,
                       &race->repeat));
     race->credit += (clock_seconds() - start) * TRIAL_SHARE;
+    if (plain->sheet.stuck)
+        return race_settle(race, motion, true);
     if (race->credit >= price) {
         race->plain_leads = false;
         race->credit = race->stake;
@@ -147,9 +149,9 @@ static hl_status take_turn(struct race *race, struct motion *motion, mpz_t remai
         TRY(plain_load(&race->plain, motion));
         return plain_advance(&race->plain, motion, remaining, INFINITY, &race->repeat);
     }
-    bool racing = control->method == HL_METHOD_AUTO && isfinite(race->plain.generation_seconds) &&
-                  !cells_are_empty(&motion->pattern->cells);
-    if (racing && (race->plain_leads || control->favour_plain))
+    bool racing = control->method == HL_METHOD_AUTO && !cells_are_empty(&motion->pattern->cells);
+    if (racing && isfinite(race->plain.generation_seconds) &&
+        (race->plain_leads || control->favour_plain))
         return take_plain_turn(race, motion, remaining);
     return take_tree_turn(race, motion, remaining, racing);
 }
@@ -160,13 +162,31 @@ hl_status race_advance(struct race *race, struct motion *motion, mpz_t remaining
     while (mpz_sgn(remaining) > 0) {
         TRY(control_poll(motion->control, motion->pattern->forest, remaining, 0));
         if (repeat_is_known(repeat) && mpz_cmp(remaining, repeat->period) >= 0) {
-            TRY(plain_settle(&race->plain, motion, repeat));
-            TRY(repeat_skip(repeat, motion, remaining));
+            TRY(race_settle(race, motion, true));
+            if (repeat_is_known(repeat))
+                TRY(repeat_skip(repeat, motion, remaining));
         } else {
             TRY(take_turn(race, motion, remaining));
         }
     }
     return HL_OK;
+}
+
+hl_status race_settle(struct race *race, struct motion *motion, bool may_redo)
+{
+    if (!race->plain.ahead)
+        return HL_OK;
+    mpz_t lost;
+    mpz_init_set(lost, motion->pattern->generation);
+    hl_status status = plain_settle(&race->plain, motion, &race->repeat);
+    if (status == HL_ERR_MEMORY && may_redo && motion->control->method == HL_METHOD_AUTO) {
+        mpz_sub(lost, lost, motion->pattern->generation);
+        motion->control->method = HL_METHOD_HASHLIFE;
+        status = race_advance(race, motion, lost);
+        motion->control->method = HL_METHOD_AUTO;
+    }
+    mpz_clear(lost);
+    return status;
 }
 
 void race_charge(struct race *race, bool plain, double seconds)

@@ -24,6 +24,12 @@ void race_destroy(struct race *race);
  */
 hl_status race_advance(struct race *race, struct motion *motion, mpz_t remaining);
 
+/*
+ * Bring the pattern's cells up to date. If the plain stepper's will not fit, and with `may_redo`,
+ * the tree goes over the same generations, since it can do with less. May collect.
+ */
+hl_status race_settle(struct race *race, struct motion *motion, bool may_redo);
+
 /* Count the `seconds` that it took to settle or measure, against whichever method made the state.
  */
 void race_charge(struct race *race, bool plain, double seconds);

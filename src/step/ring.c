@@ -38,6 +38,7 @@ static void list_seam(struct board *board, const struct seam *seam)
 void ring_list_ghosts(struct board *board)
 {
     struct seam seams[GRID_MAX_SEAMS];
+    board->ghost_count = 0;
     size_t count = grid_seams(&board->grid, seams);
     for (size_t i = 0; i < count; i++)
         list_seam(board, &seams[i]);

@@ -11,6 +11,7 @@ static const double SALVAGE_SECONDS = 0.25;
 struct stepper {
     struct race race;
     mpz_t remaining;
+    struct hoard hoard;
     struct motion motion;
 };
 
@@ -21,10 +22,18 @@ static hl_status start_motion(struct motion *motion, struct pattern *pattern,
     TRY(transition_compile(motion->by_parity, &pattern->rule, failure));
     motion->pattern = pattern;
     motion->control = control;
+    motion->squares_kept = 0;
     motion->alternates = rule_alternates(&pattern->rule);
     motion->hashlife =
         hashlife_new(pattern->cells.tree, motion->by_parity, motion->alternates, control);
     return motion->hashlife ? HL_OK : FAIL_NO_MEMORY(failure);
+}
+
+static void release_spare(void *context)
+{
+    struct stepper *stepper = context;
+    hashlife_release_spare(stepper->motion.hashlife);
+    plain_release_spare(&stepper->race.plain);
 }
 
 hl_status stepper_new(struct pattern *pattern, struct control *control, struct stepper **out)
@@ -40,6 +49,8 @@ hl_status stepper_new(struct pattern *pattern, struct control *control, struct s
     }
     race_init(&stepper->race, &stepper->motion);
     mpz_init(stepper->remaining);
+    stepper->hoard = (struct hoard){.release = release_spare, .context = stepper};
+    forest_add_hoard(pattern->forest, &stepper->hoard);
     *out = stepper;
     return HL_OK;
 }
@@ -48,6 +59,7 @@ void stepper_free(struct stepper *stepper)
 {
     if (!stepper)
         return;
+    forest_remove_hoard(stepper->motion.pattern->forest, &stepper->hoard);
     hashlife_free(stepper->motion.hashlife);
     race_destroy(&stepper->race);
     mpz_clear(stepper->remaining);
@@ -93,7 +105,7 @@ hl_status stepper_settle(struct stepper *stepper, hl_status status)
     struct race *race = &stepper->race;
     if (!race->plain.ahead)
         return status;
-    TRY(plain_settle(&race->plain, &stepper->motion, &race->repeat));
+    TRY(race_settle(race, &stepper->motion, status == HL_OK));
     race_charge(race, true, race->plain.transfer_seconds / 2);
     return status;
 }

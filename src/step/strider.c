@@ -19,6 +19,7 @@
 
 enum {
     FIRST_STEP_LOG2 = 4,
+    SHORT_STEPS_PER_COLLECTION = 4096, /* Far more than it takes to fill the cache again. */
     VAST_STEP_LOG2 = 33,
     ROUND_WORK_PER_TRIAL_WORK = 8,
 };
@@ -163,6 +164,9 @@ hl_status strider_step(struct strider *strider, struct motion *motion, mpz_t rem
         return status;
     }
     motion_count(motion, remaining, strider->step);
+    if (mpz_cmp_ui(strider->step, KERNEL_MAX_GENERATIONS) < 0 &&
+        ++strider->short_steps % SHORT_STEPS_PER_COLLECTION == 0)
+        motion_drop_garbage(motion);
     if (strider->leaping || mpz_sizeinbase(strider->step, 2) <= strider->step_log2)
         return HL_OK;
     if (kind == GRID_INFINITE)

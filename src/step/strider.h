@@ -11,6 +11,7 @@ struct strider {
     mpz_t step;
 
     unsigned step_log2;
+    uint64_t short_steps;
     uint64_t steps_done; /* At this length. */
 
     /* On the plane. */

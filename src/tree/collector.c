@@ -156,8 +156,24 @@ static void collect_tree(struct tree *tree, enum keep keep)
     }
 }
 
+void forest_add_hoard(struct forest *forest, struct hoard *hoard)
+{
+    hoard->next = forest->hoards;
+    forest->hoards = hoard;
+}
+
+void forest_remove_hoard(struct forest *forest, struct hoard *hoard)
+{
+    struct hoard **link = &forest->hoards;
+    while (*link != hoard)
+        link = &(*link)->next;
+    *link = hoard->next;
+}
+
 void forest_collect(struct forest *forest, enum keep keep)
 {
+    for (struct hoard *hoard = forest->hoards; hoard && keep == KEEP_ROOTS; hoard = hoard->next)
+        hoard->release(hoard->context);
     for (struct tree *tree = forest->trees; tree; tree = tree->next)
         collect_tree(tree, keep);
     forest->collections++;

@@ -27,11 +27,19 @@ enum {
     TREE_MAX_LEVEL = 14000,
 };
 
+/* A holder of working memory, which gives up what it can spare when only the roots are kept. */
+struct hoard {
+    void (*release)(void *context);
+    void *context;
+    struct hoard *next;
+};
+
 struct forest {
     struct memory memory;
     struct pool *pool;
     struct failure failure;
     struct tree *trees;
+    struct hoard *hoards;
     uint64_t collections;
     bool always_collect; /* For tests: collect at every point where that is allowed. */
 };
@@ -123,6 +131,9 @@ enum keep {
  * would fill the budget. Cannot fail.
  */
 void forest_collect(struct forest *forest, enum keep keep);
+
+void forest_add_hoard(struct forest *forest, struct hoard *hoard);
+void forest_remove_hoard(struct forest *forest, struct hoard *hoard);
 
 /* Collect if much of the budget is in use. Call before work that cannot collect part-way. */
 void forest_make_room(struct forest *forest);

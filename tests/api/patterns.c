@@ -160,7 +160,7 @@ static bool run_many_others(hl_pattern *visited, void *context)
     hl_pattern *others[20];
     for (size_t i = 0; i < 20; i++) {
         cr_assert_eq(hl_pattern_copy(visited, &others[i]), HL_OK);
-        cr_assert_eq(hl_pattern_set_rule(others[i], ":T2000,2000"), HL_OK);
+        cr_assert_eq(hl_pattern_set_rule(others[i], ":T1800,1800"), HL_OK);
         hl_engine_set_method(engine, HL_METHOD_PLAIN);
         cr_assert_eq(hl_pattern_advance(others[i], "1"), HL_OK);
     }
@@ -171,7 +171,7 @@ static bool run_many_others(hl_pattern *visited, void *context)
     return true;
 }
 
-/* Each board takes 2 MiB. The pattern that is being visited must keep its stepper throughout. */
+/* Each board takes 1.5 MiB. The pattern that is being visited must keep its stepper throughout. */
 Test(api, idle_patterns_give_up_their_working_memory)
 {
     hl_stats stats;

@@ -146,6 +146,26 @@ Test(grids, several_generations_in_one_pass_equal_the_tree)
     }
 }
 
+/* The board's three buffers, the old tree and the new one do not all fit at once. */
+Test(grids, a_board_that_nearly_fills_the_budget_still_finishes)
+{
+    uint64_t digests[3];
+    for (hl_method method = HL_METHOD_AUTO; method <= HL_METHOD_PLAIN; method++) {
+        hl_pattern *pattern;
+        cr_assert_eq(hl_engine_new(method == HL_METHOD_HASHLIFE ? 0 : 22 << 20, 1, &engine), HL_OK);
+        hl_engine_set_method(engine, method);
+        engine->control.favour_plain = true;
+        cr_assert_eq(hl_pattern_new(engine, "B3/S23:T5600,5600", &pattern), HL_OK);
+        cr_assert_eq(hl_pattern_fill_soup(pattern, &(hl_soup){5600, 5600, 0.5, 1}), HL_OK);
+        for (unsigned leg = 0; leg < 2; leg++)
+            cr_assert_eq(hl_pattern_advance(pattern, "16"), HL_OK, "%s", hl_engine_message(engine));
+        cr_assert_eq(hl_pattern_digest(pattern, &digests[method]), HL_OK);
+        hl_pattern_free(pattern);
+        cr_assert(stop().collections > 0 || method == HL_METHOD_HASHLIFE);
+    }
+    cr_assert(digests[0] == digests[1] && digests[1] == digests[2]);
+}
+
 static hl_pattern *new_glider(const char *rule)
 {
     static const uint8_t glider[] = {0, 1, 0, 0, 0, 1, 1, 1, 1};
