@@ -77,7 +77,12 @@ hl_status timeline_seek(struct timeline *timeline, const mpz_t time)
     mpz_t step;
     mpz_init(step);
     mpz_sub(step, time, timeline->time);
+    /* Plain steps would leave nothing cached, and most times on the plane are visited again. */
+    hl_method method = timeline->control->method;
+    timeline->control->method =
+        timeline->now.grid.kind == GRID_INFINITE ? HL_METHOD_HASHLIFE : HL_METHOD_AUTO;
     hl_status status = stepper_advance(timeline->stepper, step);
+    timeline->control->method = method;
     mpz_sub(timeline->time, timeline->now.generation, timeline->source->generation);
     mpz_clear(step);
     return status;
