@@ -67,8 +67,8 @@ def main() -> int:
     bench = Bench(arguments)
     with tempfile.TemporaryDirectory(prefix="hashlife-bench-") as folder, chdir(folder):
         MODES[arguments.mode](bench)
-    if not bench.rows_chosen:
-        sys.exit(f"bench: {arguments.mode} has no row {' or '.join(arguments.rows)}")
+    if bench.unmatched:
+        sys.exit(f"bench: {arguments.mode} has no row {' or '.join(sorted(bench.unmatched))}")
     return int(bench.failed)
 
 

@@ -33,15 +33,16 @@ class Bench:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.arguments = arguments
         self.repeat: int = arguments.repeat
-        self.rows_chosen = 0
+        self.unmatched: set[str] = set(arguments.rows)
         self.failed = False
 
     def row(self, name: str, action: Callable[[str], None], group: str = "") -> None:
         """Call `action` with the row's name, if the row was asked for, and report a failure."""
         globs = self.arguments.rows or ["*"]
-        if not any(fnmatch.fnmatch(name, glob) or glob == group for glob in globs):
+        matches = {glob for glob in globs if fnmatch.fnmatch(name, glob) or glob == group}
+        if not matches:
             return
-        self.rows_chosen += 1
+        self.unmatched -= matches
         try:
             action(name)
         except MissingInput as error:

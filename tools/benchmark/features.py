@@ -67,4 +67,4 @@ def run(bench: Bench) -> None:
     primes = "golly:Life/Miscellaneous/twinprimes.rle"
     bench.row("checkpoint-at-end", partial(checkpoint, bench, primes, "-g 2^21", bench.repeat))
     if bench.arguments.long:
-        bench.row("checkpoint-periodic", partial(checkpoint, bench, primes, "-g 2e7", 1))
+        bench.row("checkpoint-periodic", partial(checkpoint, bench, primes, "-g 3e7 -M 4G", 1))

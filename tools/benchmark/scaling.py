@@ -109,8 +109,8 @@ def scale(bench: Bench, job: Job, name: str) -> None:
 def run_long(bench: Bench, name: str) -> None:
     """Each size once. The last takes about a minute, and gigabytes."""
     file = bench.find("golly:Life/Miscellaneous/twinprimes.rle")
-    for count in ("1e5", "1e6", "1e7"):
-        cost = measure(bench.hashlife(f"run -g {count}", file))
+    for count in ("2e5", "2e6", "2e7"):
+        cost = measure(bench.hashlife(f"run -g {count} -M 4G", file))
         print_row(name, count, f"{cost.seconds:.3f} s", f"{cost.mebibytes:.0f} MiB")
 
 
