@@ -82,14 +82,29 @@ static bool is_separator(char c)
     return c == '/' || c == '_';
 }
 
+/* Take states that come first, as in Catagolue's "g4b2s345", or "G4/B2/S345". */
+static hl_status take_leading_states(struct rule *rule, const char **text, struct failure *failure)
+{
+    size_t digits = **text == 'g' ? strspn(*text + 1, NOTATION_DIGITS) : 0;
+    if (digits == 0)
+        return HL_OK;
+    char states[RULE_TEXT_BYTES] = "";
+    memcpy(states, *text + 1, digits);
+    *text += 1 + digits;
+    *text += is_separator(**text);
+    return notation_parse_states(rule, states, failure);
+}
+
 static hl_status parse_fields(struct conditions halves[2], struct rule *rule, const char *text,
                               struct failure *failure)
 {
+    TRY(take_leading_states(rule, &text, failure));
+    bool has_states = rule->family == RULE_GENERATIONS;
     TRY(parse_half(&halves[0], &text, rule, failure));
     bool separated = is_separator(*text);
     text += separated;
     TRY(parse_half(&halves[1], &text, rule, failure));
-    if (is_separator(*text) && (separated || halves[1].label))
+    if (!has_states && is_separator(*text) && (separated || halves[1].label))
         TRY(notation_parse_states(rule, text + 1, failure));
     else if (*text)
         return FAIL(failure, HL_ERR_ARGUMENT, "'%c' is out of place in a rule such as B3/S23",

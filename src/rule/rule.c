@@ -120,6 +120,14 @@ static unsigned larger_than_life_states(const char *text)
     return states < 2 ? 2 : (unsigned)states;
 }
 
+/* Hexagonal counts with the letters o, m and p, as in "B2o/S2m34H". */
+static bool is_isotropic_hexagonal(const char *text)
+{
+    size_t length = strspn(text, "BbSs/0123456-omp");
+    return starts_with_one_of(text, "Bb") && strchr(text, '/') && strpbrk(text, "omp") &&
+           strcasecmp(text + length, "H") == 0;
+}
+
 /*
  * Whether text that did not parse was meant as a notation rather than a name: it starts like one,
  * and has at most one stray character. "B2z" and "B3S23x" are slips; "B3S23-Symbiosis" is a name.
@@ -170,6 +178,8 @@ static hl_status parse_name(struct rule *rule, const char *name, bool several_wo
                     RULE_NAME_BYTES - 1);
     if (is_larger_than_life(name))
         return carry(rule, name, larger_than_life_states(name));
+    if (is_isotropic_hexagonal(name))
+        return carry(rule, name, 2);
     struct failure cause;
     if (parse_native(rule, name, &cause) == HL_OK)
         return HL_OK;

@@ -71,8 +71,8 @@ hl_status transition_compile(struct transition by_parity[2], const struct rule *
 {
     if (rule->family == RULE_FOREIGN)
         return FAIL(failure, HL_ERR_UNSUPPORTED,
-                    "unknown rule %.200s: a pattern in a rule file's rule or in Larger than Life "
-                    "can be converted but not run",
+                    "unknown rule %.200s: its patterns can be converted but not run. Rules that "
+                    "run are written like B36/S23, 345/2/4 or LifeHistory",
                     rule->name);
     if (rule->states > 2)
         compile_many_states(&by_parity[0], rule);

@@ -82,6 +82,8 @@ Test(rule, many_state_spellings)
     expect_canonical("B2/S345/4", "345/2/4", RULE_GENERATIONS, 4);
     expect_canonical("b2/s345/c4", "345/2/4", RULE_GENERATIONS, 4);
     expect_canonical("B2S345/G4", "345/2/4", RULE_GENERATIONS, 4);
+    expect_canonical("g4b2s345", "345/2/4", RULE_GENERATIONS, 4);
+    expect_canonical("G4/B2/S345", "345/2/4", RULE_GENERATIONS, 4);
     expect_canonical("B2/S/C3", "/2/3", RULE_GENERATIONS, 3);
     expect_canonical("23/3/2", "23/3/2", RULE_GENERATIONS, 2);
     expect_canonical("B2/S34/C256h", "34/2/256H", RULE_GENERATIONS, 256);
@@ -110,6 +112,7 @@ Test(rule, foreign_rules_are_carried_unchanged)
                      RULE_FOREIGN, 2);
     expect_canonical("R10, C255, M1, S2..3, B3..3, NM", "R10,C255,M1,S2..3,B3..3,NM", RULE_FOREIGN,
                      255);
+    expect_canonical("B2o/S2m34H", "B2o/S2m34H", RULE_FOREIGN, 2);
     expect_canonical("5,34,45,34,58", "5,34,45,34,58", RULE_FOREIGN, RULE_MAX_STATES);
 }
 
@@ -136,6 +139,7 @@ Test(rule, errors_name_the_cause_and_change_nothing)
         {"B5/S2V", "4 neighbours"},
         {"B2z/S23", "letter z does not go with the count 2"},
         {"B2z", "letter z"},
+        {"g4/b2/s3/5", "'/' is out of place"},
         {"B0c/S", "letter c"},
         {"B3/S8e", "letter e"},
         {"B2a/S2H", "no Hensel letters"},
