@@ -1,6 +1,7 @@
 /* Catagolue's apgcodes, which draw cells in strips of five rows, a column to a character. */
 #include "format/apgcode.h"
 
+#include "base/arithmetic.h"
 #include "format/formats.h"
 #include "format/scatter.h"
 
@@ -75,19 +76,37 @@ static hl_status decode(struct text code, struct scatter *scatter, struct failur
     return scatter_flush(scatter);
 }
 
+/* A still life's code starts with its population, which shows up a code that was cut short. */
+static hl_status check_population(struct reader *reader, struct text code)
+{
+    int64_t stated;
+    if (!text_take(&code, "xs") || !text_take_integer(&code, &stated))
+        return HL_OK;
+    mpz_t population;
+    mpz_init(population);
+    hl_status status = cells_population(&reader->pattern->cells, population);
+    if (status == HL_OK && mpz_cmp_si(population, stated) != 0)
+        status = FAIL(reader->failure, HL_ERR_INPUT,
+                      "the apgcode has %ld cells, not the %ld that it states; is it cut short?",
+                      mpz_get_si(population), (long)stated);
+    mpz_clear(population);
+    return status;
+}
+
 static hl_status read_code(struct reader *reader, struct text code)
 {
     struct pattern *pattern = reader->pattern;
     if (pattern->cells.tree != NULL)
         return FAIL(reader->failure, HL_ERR_INPUT, "expected one apgcode and nothing after it");
-    if (!take_prefix(&code))
+    struct text columns = code;
+    if (!take_prefix(&columns))
         return FAIL(reader->failure, HL_ERR_INPUT,
                     "only apgcodes that start with xs, xp or xq hold cells");
     TRY(reader_open_cells(reader));
     struct scatter scatter = {.cells = &pattern->cells};
-    hl_status status = decode(code, &scatter, reader->failure);
+    hl_status status = decode(columns, &scatter, reader->failure);
     scatter_destroy(&scatter);
-    return status;
+    return status == HL_OK ? check_population(reader, code) : status;
 }
 
 hl_status apgcode_read(struct reader *reader)
@@ -114,7 +133,7 @@ size_t wechsler_max_bytes(size_t width, size_t height)
 static char *encode_gap(char *text, size_t columns)
 {
     while (columns >= LEAST_LONG_GAP) {
-        size_t gap = columns < GREATEST_GAP ? columns : GREATEST_GAP;
+        size_t gap = size_min(columns, GREATEST_GAP);
         *text++ = 'y';
         *text++ = DIGITS[gap - LEAST_LONG_GAP];
         columns -= gap;
@@ -148,7 +167,7 @@ size_t wechsler_encode(const uint8_t *states, size_t width, size_t height, char 
     for (size_t y = 0; y < height; y += STRIP_ROWS) {
         if (y > 0)
             *end++ = 'z';
-        size_t rows = height - y < STRIP_ROWS ? height - y : STRIP_ROWS;
+        size_t rows = size_min(height - y, STRIP_ROWS);
         end = encode_strip(end, states + y * width, width, rows);
     }
     *end = '\0';

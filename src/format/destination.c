@@ -208,3 +208,8 @@ hl_status destination_close(struct destination *destination, hl_status status, b
         sync_folder(destination->path);
     return status;
 }
+
+const char *destination_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard output" : path;
+}

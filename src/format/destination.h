@@ -38,4 +38,7 @@ hl_status destination_open(struct destination *destination);
 /* Keep what was written if `status` is HL_OK, and otherwise discard it and give `status`. */
 hl_status destination_close(struct destination *destination, hl_status status, bool durable);
 
+/* What a message calls `path`. */
+const char *destination_name(const char *path);
+
 #endif

@@ -1,5 +1,4 @@
-/* Cells seen through their bounding box, in the 64-bit coordinates of the formats that have rows.
- */
+/* Cells seen through their bounding box, in the 64-bit coordinates of formats with rows. */
 #ifndef HL_FORMAT_FRAME_H
 #define HL_FORMAT_FRAME_H
 

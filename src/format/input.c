@@ -1,5 +1,6 @@
 #include "format/input.h"
 
+#include "base/arithmetic.h"
 #include "format/limits.h"
 
 #include <errno.h>
@@ -58,7 +59,7 @@ static hl_status queue_fill(struct input *input, struct queue *queue, stage_fn *
 static hl_status read_source(struct input *input, struct queue *queue, size_t room)
 {
     if (input->descriptor < 0) {
-        size_t count = text_length(input->bytes) < room ? text_length(input->bytes) : room;
+        size_t count = size_min(text_length(input->bytes), room);
         memcpy(queue_at(queue, queue->end), input->bytes.at, count);
         input->bytes.at += count;
         queue->end += count;

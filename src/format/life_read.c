@@ -74,19 +74,18 @@ static hl_status read_hash_line(struct life *life, struct text line)
     return reader_hash_note(reader, line);
 }
 
-static hl_status read_line(struct life *life, struct text line)
+static hl_status read_line(struct life *life, struct text indented)
 {
     struct reader *reader = life->reader;
+    struct text line = indented;
     text_skip_spaces(&line);
     if (text_starts(line, '#'))
         return read_hash_line(life, line);
     if (text_is_empty(line) || reader_is_in_title(reader))
         return reader_prose(reader, line);
     TRY(reader_open_cells(reader));
-    if (life->has_blocks && !life_is_coordinates(line)) {
-        TRY(decoder_take(&reader->decoder, &line));
-        return decoder_end_row(&reader->decoder);
-    }
+    if (life->has_blocks && !life_is_coordinates(line))
+        return reader_drawn_row(reader, indented);
     int64_t cell[2];
     TRY(read_position(reader, line, cell));
     return scatter_add(&life->scatter, cell[AXIS_X], cell[AXIS_Y], 1);
@@ -98,6 +97,7 @@ static hl_status read_lines(struct life *life)
     while (reader_line(life->reader, &line))
         TRY(read_line(life, line));
     TRY(life->reader->input.status);
+    TRY(reader_check_spacing(life->reader));
     TRY(reader_open_cells(life->reader));
     return scatter_flush(&life->scatter);
 }

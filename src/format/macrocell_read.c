@@ -16,6 +16,7 @@ struct macrocell {
     struct reader *reader;
     struct tree *tree; /* NULL before the first node. */
     unsigned states;
+    unsigned top_level; /* Of any node so far. */
     struct block entries, words;
     size_t entry_count, word_count;
 };
@@ -40,6 +41,7 @@ static hl_status add_entry(struct macrocell *file, unsigned level, uint32_t valu
     TRY(reserve(file, &file->entries, file->entry_count + 1));
     struct entry *entries = file->entries.data;
     entries[file->entry_count++] = (struct entry){level, value};
+    file->top_level = level > file->top_level ? level : file->top_level;
     return HL_OK;
 }
 
@@ -261,6 +263,12 @@ static struct square surround_small_root(const struct macrocell *file, struct en
 static hl_status adopt_last_node(const struct macrocell *file)
 {
     struct entry root = ((const struct entry *)file->entries.data)[file->entry_count - 1];
+    /* Nothing else marks the end of a file. Only a timeline has squares outside its root. */
+    if (root.level < file->top_level && !file->reader->origin->timeline)
+        return FAIL(file->reader->failure, HL_ERR_INPUT,
+                    "the file seems cut short: its last node, of level %u, cannot hold an earlier "
+                    "one of level %u",
+                    root.level, file->top_level);
     struct square square = {root.value, root.level};
     if (root.level <= LEAF_LEVEL)
         square = surround_small_root(file, root);

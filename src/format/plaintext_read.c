@@ -16,14 +16,17 @@ static hl_status read_comment(struct reader *reader, struct text line)
 
 static hl_status read_line(struct reader *reader, struct text line)
 {
-    text_skip_spaces(&line);
-    if (text_starts(line, '!'))
-        return read_comment(reader, line);
-    if (reader_is_in_title(reader) || text_starts(line, '#'))
-        return reader_prose(reader, line);
+    struct text content = line;
+    text_skip_spaces(&content);
+    if (text_starts(content, '!'))
+        return read_comment(reader, content);
+    /* A row drawn with '#' must be refused, not kept as a comment. */
+    bool is_comment = text_starts(content, '#') &&
+                      !(text_is_made_of(content, "#.") && text_contains(content, '.'));
+    if (is_comment || reader_is_in_title(reader))
+        return reader_prose(reader, content);
     TRY(reader_begin_rows(reader, DIALECT_DRAWING));
-    TRY(decoder_take(&reader->decoder, &line));
-    return decoder_end_row(&reader->decoder);
+    return reader_drawn_row(reader, line);
 }
 
 hl_status plaintext_read(struct reader *reader)
@@ -31,5 +34,6 @@ hl_status plaintext_read(struct reader *reader)
     struct text line;
     while (reader_line(reader, &line))
         TRY(read_line(reader, line));
-    return reader_end_rows(reader);
+    TRY(reader_end_rows(reader));
+    return reader_check_spacing(reader);
 }

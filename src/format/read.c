@@ -111,8 +111,7 @@ static const char *text_named(const char *source)
     return apgcode_is_code(text_of(source)) ? source : NULL;
 }
 
-/* Gives the descriptor, or -1 and errno. A folder named like a built-in pattern must not hide it.
- */
+/* Gives the descriptor, or -1 and errno. A folder must not hide a built-in pattern. */
 static int open_file(const char *path)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);

@@ -4,6 +4,47 @@
 
 #include <stdlib.h>
 
+/* A comment keeps all its text. MCell's cells only look like one. */
+static bool is_comment(struct text line)
+{
+    return (text_starts(line, '#') || text_starts(line, '!')) && !text_take_word(&line, "#L");
+}
+
+static bool take_paste_marks(struct text *line)
+{
+    struct text rest = text_trim(*line);
+    if (is_comment(rest))
+        return false;
+    bool opens = text_take(&rest, "[code]") || text_take(&rest, "Code: Select all") ||
+                 text_take(&rest, "```rle") || text_take(&rest, "```text") ||
+                 text_take(&rest, "```");
+    bool closes = text_take_suffix(&rest, "[/code]") || text_take_suffix(&rest, "```");
+    if (opens)
+        line->at = rest.at;
+    if (closes)
+        line->end = rest.end;
+    return opens || closes;
+}
+
+/* Spares the millions of short lines of a large file the search for marks. */
+static bool is_surely_unmarked(struct text line)
+{
+    static const bool may_border_mark[256] = {
+        ['['] = true, [']'] = true,  ['`'] = true,  ['C'] = true,  ['c'] = true,
+        [' '] = true, ['\t'] = true, [0xc2] = true, [0xa0] = true, [0x1a] = true};
+    return text_is_empty(line) || !(may_border_mark[(unsigned char)*line.at] ||
+                                    may_border_mark[(unsigned char)line.end[-1]]);
+}
+
+bool reader_line(struct reader *reader, struct text *line)
+{
+    while (input_line(&reader->input, line))
+        if (is_surely_unmarked(*line) || !take_paste_marks(line) ||
+            !text_is_empty(text_trim(*line)))
+            return true;
+    return false;
+}
+
 /* Notes are C strings, so they cannot keep a NUL. Gives the length of the copy. */
 static size_t copy_note(char *copy, struct text text)
 {
@@ -152,6 +193,38 @@ hl_status reader_begin_rows(struct reader *reader, enum dialect dialect)
     decoder_start(&reader->decoder, dialect, reader->pattern->rule.states,
                   builder_sink(&reader->builder), reader->failure);
     return HL_OK;
+}
+
+static void note_spacing(struct spacing *spacing, struct text line, uint64_t line_number)
+{
+    struct text row = text_trim(line);
+    spacing->has_dots = text_contains(row, '.');
+    if (spacing->has_dots || text_is_empty(row))
+        return;
+    size_t indentation = (size_t)(row.at - line.at);
+    if (!spacing->has_row)
+        spacing->indentation = indentation;
+    spacing->has_row = true;
+    (void)text_take_until(&row, "");
+    if (spacing->spaced_line == 0 && (indentation != spacing->indentation || !text_is_empty(row)))
+        spacing->spaced_line = line_number;
+}
+
+hl_status reader_drawn_row(struct reader *reader, struct text line)
+{
+    if (!reader->spacing.has_dots)
+        note_spacing(&reader->spacing, line, reader->input.line_number);
+    TRY(decoder_take(&reader->decoder, &line));
+    return decoder_end_row(&reader->decoder);
+}
+
+hl_status reader_check_spacing(struct reader *reader)
+{
+    if (reader->spacing.has_dots || reader->spacing.spaced_line == 0)
+        return HL_OK;
+    reader->input.line_number = reader->spacing.spaced_line;
+    return FAIL(reader->failure, HL_ERR_INPUT,
+                "the rows have spaces and no dots: write each dead cell as '.'");
 }
 
 hl_status reader_end_rows(struct reader *reader)

@@ -12,6 +12,13 @@
 #include "format/origin.h"
 #include "tree/pattern.h"
 
+/* What the rows of a drawing have shown so far. */
+struct spacing {
+    bool has_row, has_dots;
+    size_t indentation;   /* Of the first row. */
+    uint64_t spaced_line; /* The first whose cells would move if spaces were dead cells, or 0. */
+};
+
 struct reader {
     struct input input;
     struct failure *failure;
@@ -27,12 +34,11 @@ struct reader {
     mpz_t first_cell[2];
     struct builder builder;
     struct decoder decoder;
+    struct spacing spacing;
 };
 
-static inline bool reader_line(struct reader *reader, struct text *line)
-{
-    return input_line(&reader->input, line);
-}
+/* As input_line(), without the marks that a forum or a chat puts around a pasted pattern. */
+bool reader_line(struct reader *reader, struct text *line);
 
 /* ---- What travels with the cells ---- */
 
@@ -69,6 +75,12 @@ static inline bool reader_has_begun_rows(const struct reader *reader)
 {
     return reader->builder.cells != NULL;
 }
+
+/* Decode a line of plaintext or Life 1.05 as one row. Its white space means nothing. */
+hl_status reader_drawn_row(struct reader *reader, struct text line);
+
+/* After the last such row, refuse a drawing that seems to have spaces for its dead cells. */
+hl_status reader_check_spacing(struct reader *reader);
 
 /* Once the lines have run out, give the rows to the pattern. */
 hl_status reader_end_rows(struct reader *reader);

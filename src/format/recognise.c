@@ -98,7 +98,7 @@ static hl_status look_ahead(struct reader *reader, struct clues *clues,
     struct input *input = &reader->input;
     struct text line;
     while (clues->text_bytes < LOOK_TEXT_BYTES && input->text.begin < LOOK_BYTES &&
-           input_line(input, &line)) {
+           reader_line(reader, &line)) {
         line = text_trim(line);
         *headed = format_of_header(line);
         if (*headed != NULL)
@@ -149,7 +149,8 @@ hl_status recognise_format(struct reader *reader, struct format *format)
     }
     if (clues.text_bytes > 0)
         return FAIL(reader->failure, HL_ERR_INPUT,
-                    "not a pattern file: it has no known header, and its text is not cells");
+                    "not a pattern file: no line starts with a header such as x = 3, y = 3, "
+                    "and its first text is not cells");
     if (last_line != 0)
         return FAIL(reader->failure, HL_ERR_TOO_LARGE,
                     "no pattern starts within the limit of %d MiB", LOOK_BYTES >> 20);

@@ -5,6 +5,7 @@ struct rle {
     struct reader *reader;
     int64_t size[2]; /* As the header states it, which matters only on a bounded grid. */
     bool has_header, header_has_rule, has_hash_line;
+    bool awaits_rule; /* The header's line broke after "rule =". */
 };
 
 static void skip_separator(struct text *text)
@@ -14,15 +15,15 @@ static void skip_separator(struct text *text)
     text_skip_spaces(text);
 }
 
+/* Take whichever of "x = 3" and "y = 3" come next. False if one has no number. */
 static bool take_size(struct text *header, int64_t size[2])
 {
-    if (!text_take_key(header, "x") || !text_take_integer(header, &size[AXIS_X]))
-        return false;
-    skip_separator(header);
-    size[AXIS_Y] = 0;
-    if (text_take_key(header, "y") && !text_take_integer(header, &size[AXIS_Y]))
-        return false;
-    skip_separator(header);
+    for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++) {
+        if (text_take_key(header, axis == AXIS_X ? "x" : "y") &&
+            !text_take_integer(header, &size[axis]))
+            return false;
+        skip_separator(header);
+    }
     return true;
 }
 
@@ -62,12 +63,18 @@ static struct text rule_before_comma(struct text text)
     return text;
 }
 
+static bool is_word_of_cells(struct text word)
+{
+    return text_contains(word, '$') || text_contains(word, '!') ||
+           (text_is_made_of(word, "0123456789bo") && !is_digit(word.end[-1]));
+}
+
 /* Cut off any cells that a paste has joined to the header's line, from the word that shows them. */
 static struct text cut_off_cells(struct text *header)
 {
     for (struct text rest = *header; !text_is_empty(rest); text_skip_spaces(&rest)) {
         struct text word = text_take_until(&rest, "");
-        if (word.at != header->at && (text_contains(word, '$') || text_contains(word, '!'))) {
+        if (word.at != header->at && is_word_of_cells(word)) {
             struct text cells = {word.at, header->end};
             header->end = word.at;
             return cells;
@@ -76,19 +83,55 @@ static struct text cut_off_cells(struct text *header)
     return (struct text){header->end, header->end};
 }
 
-static hl_status read_header(struct rle *rle, struct text header)
+/* Read what follows "rule =". Golly would take "B3,S23" for B3, which no one means by it. */
+static hl_status read_rule(struct rle *rle, struct text text)
 {
     struct reader *reader = rle->reader;
-    rle->has_header = true;
-    if (!take_size(&header, rle->size) ||
-        !(text_is_empty(header) || text_take_key(&header, "rule")))
+    struct text rule = rule_before_comma(text), rest = {rule.end, text.end};
+    skip_separator(&rest);
+    bool has_grid = text_contains(rule, ':');
+    if (!has_grid && !text_is_empty(rest) && text_is_made_of(rest, "012345678,/BbSs"))
         return FAIL(reader->failure, HL_ERR_INPUT,
-                    "expected a header such as x = 3, y = 3, rule = B3/S23 on a line of its own");
-    struct text rule = rule_before_comma(header), rest = {rule.end, header.end};
+                    "a comma cuts the rule short: write it without commas, as in B36/S23");
+    rle->awaits_rule = text_is_empty(text);
     rle->header_has_rule = !text_is_empty(rule);
     TRY(reader_rule(reader, rule));
-    skip_separator(&rest);
     return reader_prose(reader, rest);
+}
+
+/* Read the header, or as much of it as one line has. */
+static hl_status read_header(struct rle *rle, struct text header)
+{
+    rle->has_header = true;
+    if (rle->awaits_rule)
+        return read_rule(rle, header);
+    if (take_size(&header, rle->size)) {
+        if (text_is_empty(header))
+            return HL_OK;
+        if (text_take_key(&header, "rule"))
+            return read_rule(rle, header);
+    }
+    return FAIL(rle->reader->failure, HL_ERR_INPUT,
+                "expected a header such as x = 3, y = 3, rule = B3/S23 on a line of its own");
+}
+
+/* Whether `line` starts the header, or goes on with one that a mail or an editor has wrapped. */
+static bool is_part_of_header(const struct rle *rle, struct text line)
+{
+    if (text_is_empty(line) || reader_has_begun_rows(rle->reader))
+        return false;
+    if (!rle->has_header)
+        return rle_is_header(line);
+    if (!rle->awaits_rule)
+        return text_take_key(&line, "y") || (!rle->header_has_rule && text_take_key(&line, "rule"));
+    struct text word = text_take_until(&line, "");
+    return !is_word_of_cells(word) && !text_is_made_of(word, "0123456789bo");
+}
+
+/* Above the header, only a line such as "rule = B36/S23" is more than a comment. */
+static hl_status read_title_line(struct reader *reader, struct text line)
+{
+    return text_take_key(&line, "rule") ? reader_rule(reader, line) : reader_prose(reader, line);
 }
 
 static hl_status read_hash_line(struct rle *rle, struct text line)
@@ -127,6 +170,12 @@ static hl_status read_cells(const struct rle *rle, struct text line)
     return reader_prose(reader, line);
 }
 
+/* As LifeViewer's "[[ ZOOM 4 ]]". */
+static bool is_viewer_script(struct text line)
+{
+    return text_starts(line, '[') && text_take(&line, "[[");
+}
+
 static hl_status read_line(struct rle *rle, struct text line)
 {
     struct reader *reader = rle->reader;
@@ -136,8 +185,10 @@ static hl_status read_line(struct rle *rle, struct text line)
     if (text_starts(line, '#'))
         return read_hash_line(rle, line);
     if (reader_is_in_title(reader))
+        return read_title_line(reader, line);
+    if (is_viewer_script(line))
         return reader_prose(reader, line);
-    if (rle->has_header || reader_has_begun_rows(reader) || !rle_is_header(line))
+    if (!is_part_of_header(rle, line))
         return read_cells(rle, line);
     struct text cells = cut_off_cells(&line);
     TRY(read_header(rle, line));

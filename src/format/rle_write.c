@@ -25,8 +25,7 @@ struct pen {
     char *at, *line_end;
 };
 
-/* Nothing for a count of 1. The lengths of counts are random, so up to four digits take no branch.
- */
+/* Nothing for a count of 1. Counts' lengths are random, so up to four digits take no branch. */
 static inline char *put_count(char *at, uint64_t count)
 {
     if (count >= 10000)

@@ -41,9 +41,7 @@ struct text text_trim(struct text text)
     for (;;) {
         if (!text_is_empty(text) && is_space(text.end[-1]))
             text.end--;
-        else if (text_length(text) >= 2 && memcmp(text.end - 2, NO_BREAK_SPACE, 2) == 0)
-            text.end -= 2;
-        else
+        else if (!text_take_suffix(&text, NO_BREAK_SPACE))
             return text;
     }
 }
@@ -55,6 +53,17 @@ bool text_take(struct text *text, const char *prefix)
         if (at == text->end || to_lower(*at) != to_lower(*prefix))
             return false;
     text->at = at;
+    return true;
+}
+
+bool text_take_suffix(struct text *text, const char *suffix)
+{
+    if (text_length(*text) < strlen(suffix))
+        return false;
+    const char *start = text->end - strlen(suffix);
+    if (!text_take(&(struct text){start, text->end}, suffix))
+        return false;
+    text->end = start;
     return true;
 }
 

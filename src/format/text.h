@@ -50,6 +50,9 @@ struct text text_trim(struct text text);
 /* Take `prefix`, in any letter case, if it comes next. */
 bool text_take(struct text *text, const char *prefix);
 
+/* As text_take(), from the other end. */
+bool text_take_suffix(struct text *text, const char *suffix);
+
 /* As text_take(), but white space or the end must follow. Takes one space too. */
 bool text_take_word(struct text *text, const char *word);
 

@@ -21,24 +21,14 @@ static const struct output_format FORMATS[] = {
 
 /* ---- Choosing ---- */
 
-static bool take_suffix(struct text *text, const char *suffix)
-{
-    size_t length = strlen(suffix);
-    if (text_length(*text) < length ||
-        !text_take(&(struct text){text->end - length, text->end}, suffix))
-        return false;
-    text->end -= length;
-    return true;
-}
-
 /* The format whose name is all of `text` or, if `is_path`, its extension. */
 static const struct output_format *format_named(struct text text, bool is_path)
 {
     for (size_t i = 0; i < sizeof FORMATS / sizeof *FORMATS; i++)
         for (size_t j = 0; j < 3 && FORMATS[i].names[j] != NULL; j++) {
             struct text rest = text;
-            if (take_suffix(&rest, FORMATS[i].names[j]) &&
-                (is_path ? take_suffix(&rest, ".") : text_is_empty(rest)))
+            if (text_take_suffix(&rest, FORMATS[i].names[j]) &&
+                (is_path ? text_take_suffix(&rest, ".") : text_is_empty(rest)))
                 return &FORMATS[i];
         }
     return NULL;
@@ -78,7 +68,7 @@ static hl_status choose_format(struct plan *plan, const char *path, const hl_sav
 {
     struct text name = text_of(path);
     plan->compression = COMPRESSION_NONE;
-    if (take_suffix(&name, ".gz"))
+    if (text_take_suffix(&name, ".gz"))
         plan->compression = options->fast ? COMPRESSION_FAST : COMPRESSION_GOOD;
     plan->format = options->format == NULL ? format_named(name, true) : NULL;
     if (plan->format != NULL)
@@ -145,8 +135,7 @@ static hl_status save(struct writer *writer, const struct origin *origin, const 
 static void name_the_file(struct failure *failure, const char *path)
 {
     if (failure->message[0] != '\0')
-        failure_describe(failure, "%s: %s", strcmp(path, "-") == 0 ? "standard output" : path,
-                         failure->message);
+        failure_describe(failure, "%s: %s", destination_name(path), failure->message);
 }
 
 hl_status pattern_save(const struct pattern *pattern, const struct origin *origin, const char *path,

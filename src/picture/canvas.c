@@ -13,7 +13,12 @@ hl_status picture_reserve(struct forest *forest, struct block *block, size_t byt
     forest_collect(forest, KEEP_ROOTS);
     if (memory_reserve(&forest->memory, block, bytes))
         return HL_OK;
-    return FAIL_BUDGET(&forest->memory, &forest->failure);
+    if (forest->memory.refused_by_system)
+        return FAIL_BUDGET(&forest->memory, &forest->failure);
+    return FAIL(
+        &forest->failure, HL_ERR_MEMORY,
+        "out of memory: the picture does not fit beside the pattern in the limit of %zu MiB",
+        forest->memory.limit_bytes >> 20);
 }
 
 hl_status canvas_open(struct canvas *canvas, const struct pattern *pattern,

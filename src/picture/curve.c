@@ -1,5 +1,6 @@
 #include "picture/curve.h"
 
+#include "base/arithmetic.h"
 #include "picture/playhead.h"
 
 #include <assert.h>
@@ -31,7 +32,7 @@ static void logarithmic_step(const mpz_t generations, const mpz_t done, mpz_t st
     size_t doublings = mpz_sizeinbase(generations, 2);
     size_t max_steps = (size_t)1 << steps_log2(doublings);
     if (doublings > max_steps && mpz_sgn(done) > 0) {
-        mpz_mul_2exp(step, done, (doublings + max_steps - 1) / max_steps);
+        mpz_mul_2exp(step, done, divide_up(doublings, max_steps));
         mpz_sub(step, step, done);
         return;
     }

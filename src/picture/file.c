@@ -1,26 +1,16 @@
 #include "picture/file.h"
 
-static bool is_gzip(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".gz") == 0;
-}
-
 bool path_has_extension(const char *path, const char *extension)
 {
-    size_t length = strlen(path) - (is_gzip(path) ? strlen(".gz") : 0);
-    const char *dot = memrchr(path, '.', length);
-    if (!dot)
-        return false;
-    struct text rest = {dot + 1, path + length};
-    return text_take(&rest, extension) && text_is_empty(rest);
+    struct text name = text_of(path);
+    (void)text_take_suffix(&name, ".gz");
+    return text_take_suffix(&name, extension) && text_take_suffix(&name, ".");
 }
 
 static hl_status blame(const char *path, hl_status status, struct failure *failure)
 {
     if (status == HL_ERR_IO)
-        failure_describe(failure, "%s: %s", strcmp(path, "-") == 0 ? "standard output" : path,
-                         failure->message);
+        failure_describe(failure, "%s: %s", destination_name(path), failure->message);
     return status;
 }
 
@@ -37,7 +27,9 @@ static hl_status write_file(const char *path, picture_write_fn *write, void *con
     struct output output;
     TRY(destination_find(&destination, path, failure));
     TRY(destination_open(&destination));
-    enum compression compression = is_gzip(path) ? COMPRESSION_GOOD : COMPRESSION_NONE;
+    struct text name = text_of(path);
+    enum compression compression =
+        text_take_suffix(&name, ".gz") ? COMPRESSION_GOOD : COMPRESSION_NONE;
     hl_status status = output_open(&output, destination.file, compression, failure);
     if (status == HL_OK)
         status = write(&output, context);

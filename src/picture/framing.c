@@ -1,5 +1,7 @@
 #include "picture/framing.h"
 
+#include "base/arithmetic.h"
+
 enum {
     DEFAULT_MAX_CELL_PIXELS = 24,
     MARGINS_IN_A_SIDE = 50,
@@ -74,7 +76,7 @@ size_t samples_along(const struct box *box, enum axis axis, struct scale scale)
 static void widen(struct framing *framing, enum axis axis, const mpz_t margin)
 {
     struct box *area = &framing->area;
-    framing->samples[axis] = (framing->pixels[axis] - 1) / framing->sample_pixels + 1;
+    framing->samples[axis] = divide_up(framing->pixels[axis], framing->sample_pixels);
     mpz_t span, extra;
     mpz_inits(span, extra, NULL);
     scale_span(framing->scale, framing->samples[axis], span);

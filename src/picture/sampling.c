@@ -152,8 +152,7 @@ static const struct tile *find_tile(struct census *census, node_id id)
 
 /* ---- Adding tiles to samples ---- */
 
-/* The first grain of a tile that starts at `start` to lie in the area, and the one past the last.
- */
+/* The grains of a tile at `start` that lie in the area: from `first` up to `end`. */
 static void clip_tile(long start, long limit, long *first, long *end)
 {
     *first = start < 0 ? -start : 0;

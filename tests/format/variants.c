@@ -95,6 +95,45 @@ Test(variants, a_title_becomes_a_comment)
     }
 }
 
+Test(variants, the_marks_around_a_paste_are_dropped)
+{
+    static const char *const marks[][2] = {{"[code]", "[/code]"},
+                                           {"[CODE]\n", "\n[/CODE] \n"},
+                                           {"```\n", "\n```\n"},
+                                           {"```rle\n", "```"},
+                                           {"Code: Select all\n", ""}};
+    EACH_SAMPLE(sample)
+    {
+        for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+            (void)snprintf(bytes, sizeof bytes, "%s%.*s%s", marks[i][0],
+                           (int)strlen(sample->text) - 1, sample->text, marks[i][1]);
+            assert_identical(parse(sample->text), parse(bytes));
+        }
+    }
+    cr_assert_str_eq(hl_pattern_note(parse("#C [code]o![/code]\no!"), HL_NOTE_COMMENTS),
+                     "[code]o![/code]\n");
+}
+
+Test(variants, a_header_may_be_wrapped_or_joined_to_the_cells)
+{
+    static const char *const texts[] = {
+        "x = 5,\ny = 2, rule = B36/S23:T9,9\n2b3o$o!",
+        "x = 5, y = 2,\nrule = B36/S23:T9,9\n2b3o$o!",
+        "x = 5, y = 2\n\n  Rule = B36/S23:T9,9 2b3o$o!",
+        "x = 5, y = 2, rule = \n23/36:T9,9\n2b3o$o!",
+        "rule = B36/S23:T9,9\nx = 5, y = 2\n2b3o$o!",
+        "x = 5, y = 2, rule = B36/S23:T9,9 2b 3o$o!",
+        "x = 5, y = 2, rule = B36/S23:T9,9 2b3o\n$o!",
+        "x = 5, y = 2, rule = B36/S23:T9,9\n[[ ZOOM 4 ]]\n2b3o$o!",
+    };
+    hl_pattern *clean = parse("x = 5, y = 2, rule = B36/S23:T9,9\n2b3o$o!");
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+        assert_same_state(clean, parse(texts[i]));
+    assert_same_state(parse("x = 3, y = 1, rule =\nB2\n3o!"), parse("#r B2/S\n3o!"));
+    assert_same_state(parse("x = 3, y = 1, rule =\nb2\no!"), parse("b2o!"));
+    assert_same_state(parse("x = 5, y = 2, rule = Life, 2b 3o$o!"), parse("2b3o$o!"));
+}
+
 static size_t encode(char *encoded, const char *encoding, const char *text)
 {
     iconv_t encoder = iconv_open(encoding, "UTF-8");

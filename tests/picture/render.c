@@ -162,6 +162,7 @@ Test(picture_render, absurd_requests_are_refused_before_any_work)
     expect_message(ENDLESS_RENDER "-o a.gif --frames 1e9", 1, "too many frames");
     expect_message(ENDLESS_RENDER "-o a.html --frames 1e5 --size 4000x4000", 1, "too large");
     expect_message(ENDLESS_RENDER "-o absent/a.png", 1, "absent/a.png: cannot write");
+    expect_message("hashlife render glider -o a.png --size 9000x9000 -M 32", 3, "the picture does");
     expect_message("hashlife render gosper-gun -g 1e9 --cell 1 -o a.png", 1, "too large");
     expect_output("ls -A", "");
 }
