@@ -11,6 +11,8 @@ struct piece {
 
 enum {
     MAX_PIECES_OF_RUN = 3,
+    BATCH_SQUARES = 32,
+    WINDOW_LEAVES = 32,
 };
 
 static int64_t least(int64_t a, int64_t b)
@@ -23,10 +25,48 @@ static struct memory *memory_of(const struct builder *builder)
     return &builder->cells->tree->forest->memory;
 }
 
-static void append(struct builder *builder, size_t strip, struct span span)
+/* ---- Making the squares of a strip ---- */
+
+/* Squares wait here to be looked up together, so that their cache misses overlap. */
+struct batch {
+    unsigned level;
+    size_t strip, count;
+    struct span spans[BATCH_SQUARES];
+    union {
+        struct quad quads[BATCH_SQUARES];
+        struct leaf_plane planes[BATCH_SQUARES * RULE_MAX_PLANES];
+    } keys;
+};
+
+static void batch_start(struct batch *batch, const struct builder *builder, unsigned level)
 {
-    if (!spans_append(&builder->spans, memory_of(builder), strip, span))
-        builder->cells->tree->exhausted = true;
+    batch->level = level;
+    batch->strip = builder->spans.count;
+    batch->count = 0;
+}
+
+static void batch_flush(struct batch *batch, struct builder *builder)
+{
+    struct tree *tree = builder->cells->tree;
+    node_id ids[BATCH_SQUARES];
+    bool fits = tree_reach(tree, batch->level) &&
+                store_reserve(&tree->stores[batch->level], memory_of(builder), batch->count);
+    if (fits)
+        store_intern(&tree->stores[batch->level], &batch->keys, batch->count, ids, false);
+    for (size_t i = 0; i < batch->count && fits; i++) {
+        batch->spans[i].id = ids[i];
+        fits = spans_append(&builder->spans, memory_of(builder), batch->strip, batch->spans[i]);
+    }
+    tree->exhausted |= !fits;
+    batch->count = 0;
+}
+
+/* Add the square whose key has just been put at `batch->count`. */
+static void batch_add(struct batch *batch, struct builder *builder, struct span span)
+{
+    batch->spans[batch->count++] = span;
+    if (batch->count == BATCH_SQUARES)
+        batch_flush(batch, builder);
 }
 
 /* ---- From strips to their parents ---- */
@@ -53,7 +93,8 @@ static node_id square_at(const struct spans *spans, struct cursor *cursor, int64
 /* Append the strip of `level` whose northern and southern halves are given. */
 static void join_halves(struct builder *builder, unsigned level, struct cursor halves[2])
 {
-    size_t strip = builder->spans.count;
+    struct batch batch;
+    batch_start(&batch, builder, level);
     for (int64_t column = INT64_MIN / 2;;) {
         struct quad quad;
         int64_t same_until = INT64_MAX;
@@ -61,14 +102,14 @@ static void join_halves(struct builder *builder, unsigned level, struct cursor h
             quad.child[i] =
                 square_at(&builder->spans, &halves[i / 2], 2 * column + i % 2, &same_until);
         if (same_until == INT64_MAX)
-            return;
+            break;
         int64_t end = same_until >> 1 > column ? same_until >> 1 : column + 1;
+        batch.keys.quads[batch.count] = quad;
         if ((quad.child[NW] | quad.child[NE] | quad.child[SW] | quad.child[SE]) != 0)
-            append(
-                builder, strip,
-                (struct span){column, end, tree_make_node(builder->cells->tree, level, quad), 0});
+            batch_add(&batch, builder, (struct span){column, end, 0, 0});
         column = end;
     }
+    batch_flush(&batch, builder);
 }
 
 /* Replace the last strip, and its northern sibling if it has one, with their parent. */
@@ -122,39 +163,87 @@ static void begin_rows_through(struct builder *builder, unsigned y)
         builder->row_starts[builder->rows_begun++] = builder->piece_count;
 }
 
-/* The rows of a strip, as they are merged from left to right. */
-struct row_merge {
-    const struct piece *pieces;
-    size_t next[LEAF_SIDE];
-    const size_t *ends;
-    int64_t column; /* The leftmost that has cells, or INT64_MAX. */
+/* The rows of a strip, as they are painted from left to right, a window of leaves at a time. */
+struct window {
+    const struct piece *next[LEAF_SIDE], *ends[LEAF_SIDE];
+    unsigned planes;
+    int64_t first, end; /* Columns. */
+    int64_t repeats;    /* The columns that each leaf stands for. If several, there is one leaf. */
+    struct leaf_plane leaves[WINDOW_LEAVES * RULE_MAX_PLANES];
 };
 
-/* Make the leaf in `merge->column`, and move on past it and its repeats. */
-static struct span take_leaf(struct row_merge *merge, struct tree *tree)
+/* Move on to the next column that has cells. False if there is none. */
+static bool slide(struct window *window)
 {
-    struct leaf_plane leaf[RULE_MAX_PLANES];
-    unsigned planes = tree->planes;
-    memset(leaf, 0, planes * sizeof *leaf);
-    int64_t column = merge->column, shortest_end = INT64_MAX, next_start = INT64_MAX;
+    int64_t first = INT64_MAX, same_until = INT64_MAX;
+    for (unsigned y = 0; y < LEAF_SIDE; y++)
+        if (window->next[y] < window->ends[y])
+            first = least(first, window->next[y]->first);
+    if (first == INT64_MAX)
+        return false;
+    first = first > window->end ? first : window->end;
     for (unsigned y = 0; y < LEAF_SIDE; y++) {
-        const struct piece *piece = &merge->pieces[merge->next[y]];
-        const struct piece *end = &merge->pieces[merge->ends[y]];
-        for (; piece < end && piece->first <= column; piece++) {
-            leaf_paint(leaf, planes, piece->columns, y, piece->state);
-            if (piece->end > column + 1)
-                break; /* It fills the row, and stays for the next leaf. */
-            shortest_end = column + 1;
-        }
-        merge->next[y] = (size_t)(piece - merge->pieces);
-        if (piece == end)
-            continue;
-        next_start = least(next_start, piece->first);
-        /* A long piece's last leaf is taken singly, which moves the row past it. */
-        shortest_end = least(shortest_end, piece->first <= column ? piece->end - 1 : piece->first);
+        const struct piece *piece = window->next[y];
+        if (piece < window->ends[y])
+            same_until = least(same_until, piece->first <= first ? piece->end : piece->first);
     }
-    merge->column = next_start > shortest_end ? next_start : shortest_end;
-    return (struct span){column, shortest_end, tree_make_leaf(tree, leaf), 0};
+    window->first = first;
+    window->repeats = same_until - first;
+    window->end = window->repeats > 1 ? same_until : first + WINDOW_LEAVES;
+    return true;
+}
+
+/* Paint the window's leaves, which start empty. Bit i of the result is set if leaf i has cells. */
+static uint32_t paint(struct window *window)
+{
+    unsigned planes = window->planes;
+    int64_t first = window->first, end = window->end;
+    int64_t leaves = window->repeats > 1 ? 1 : WINDOW_LEAVES;
+    uint32_t painted = 0;
+    for (unsigned y = 0; y < LEAF_SIDE; y++) {
+        const struct piece *piece = window->next[y], *row_end = window->ends[y];
+        for (; piece < row_end && piece->first < end; piece++) {
+            int64_t i = piece->first > first ? piece->first - first : 0;
+            do {
+                leaf_paint(&window->leaves[i * planes], planes, piece->columns, y, piece->state);
+                painted |= 1U << i;
+            } while (++i < least(piece->end - first, leaves));
+            if (piece->end > end)
+                break; /* It stays for the next window. */
+        }
+        window->next[y] = piece;
+    }
+    return painted;
+}
+
+/* Move the leaves that `painted` names from the window to the batch. */
+static void take_leaves(struct builder *builder, struct window *window, uint32_t painted,
+                        struct batch *batch)
+{
+    unsigned planes = window->planes;
+    for (; painted != 0; painted &= painted - 1) {
+        unsigned i = (unsigned)__builtin_ctz(painted);
+        for (unsigned plane = 0; plane < planes; plane++) {
+            batch->keys.planes[batch->count * planes + plane] = window->leaves[i * planes + plane];
+            window->leaves[i * planes + plane] = (struct leaf_plane){0};
+        }
+        struct span span = {window->first + i, window->first + i + window->repeats, 0, 0};
+        include_in_root(builder, span.first);
+        include_in_root(builder, span.end - 1);
+        batch_add(batch, builder, span);
+    }
+}
+
+static void window_start(struct window *window, const struct builder *builder)
+{
+    const struct piece *pieces = builder->pieces.data;
+    for (unsigned y = 0; y < LEAF_SIDE; y++) {
+        window->next[y] = pieces + builder->row_starts[y];
+        window->ends[y] = pieces + builder->row_starts[y + 1];
+    }
+    window->planes = builder->cells->tree->planes;
+    window->end = INT64_MIN;
+    memset(window->leaves, 0, sizeof *window->leaves * WINDOW_LEAVES * window->planes);
 }
 
 static void end_leaf_strip(struct builder *builder)
@@ -163,23 +252,17 @@ static void end_leaf_strip(struct builder *builder)
         return;
     begin_rows_through(builder, LEAF_SIDE);
     carry_north_of(builder, builder->leaf_row);
-    size_t start = builder->spans.count;
-    builder->strips[builder->strip_count++] = (struct strip){LEAF_LEVEL, builder->leaf_row, start};
-
-    struct row_merge merge = {
-        .pieces = builder->pieces.data, .ends = builder->row_starts + 1, .column = INT64_MAX};
-    for (unsigned y = 0; y < LEAF_SIDE; y++) {
-        merge.next[y] = builder->row_starts[y];
-        if (merge.next[y] < merge.ends[y])
-            merge.column = least(merge.column, merge.pieces[merge.next[y]].first);
-    }
+    builder->strips[builder->strip_count++] =
+        (struct strip){LEAF_LEVEL, builder->leaf_row, builder->spans.count};
     include_in_root(builder, builder->leaf_row);
-    while (merge.column != INT64_MAX) {
-        struct span span = take_leaf(&merge, builder->cells->tree);
-        include_in_root(builder, span.first);
-        include_in_root(builder, span.end - 1);
-        append(builder, start, span);
-    }
+
+    struct window window;
+    struct batch batch;
+    window_start(&window, builder);
+    batch_start(&batch, builder, LEAF_LEVEL);
+    while (slide(&window))
+        take_leaves(builder, &window, paint(&window), &batch);
+    batch_flush(&batch, builder);
     builder->piece_count = 0;
     builder->rows_begun = 0;
 }

@@ -126,6 +126,9 @@ __attribute__((noinline)) static struct quad number_quarters_of_leaf(struct macr
     tiles_from_plane(planes, leaf);
     for (unsigned plane = 1; plane < file->tree->planes; plane++)
         tiles_from_plane(planes + plane * LEAF_TILES, &leaf[plane]);
+    for (unsigned i = 0; i < LEAF_TILES && file->has_tiles; i++)
+        if (planes[i] != 0)
+            map_prefetch(&file->parts, key_of_tile(planes[i]));
     struct quad quarters;
     for (unsigned i = 0; i < 4; i++) {
         struct quad tiles;

@@ -42,6 +42,30 @@ Test(format_limits, long_runs_cost_nothing)
                     "1999999999999999999,-1000000000000000000");
 }
 
+/* Runs of up to thousands of cells, which start and end anywhere among the leaves. */
+Test(format_limits, long_runs_of_several_states_match_their_cells)
+{
+    enum {
+        WIDTH = 9000,
+        HEIGHT = 40,
+    };
+    static uint8_t expected[HEIGHT][WIDTH], found[HEIGHT][WIDTH];
+    static char text[1 << 22];
+    struct random random = {.state = 7};
+    for (unsigned longest = 4; longest <= 8192; longest *= 2) {
+        char *end = stpcpy(text, "x = 0, y = 0, rule = /2/4\n");
+        for (unsigned y = 0; y < HEIGHT; y++, end = stpcpy(end, "$"))
+            for (unsigned x = 0, length; x < WIDTH; x += length) {
+                unsigned state = random_below(&random, 4);
+                length = 1 + random_below(&random, longest < WIDTH - x ? longest : WIDTH - x);
+                memset(&expected[y][x], (int)state, length);
+                end += snprintf(end, 16, "%u%c", length, ".ABC"[state]);
+            }
+        assert_ok(hl_pattern_get_cells(parse(text), "0", "0", WIDTH, HEIGHT, found[0]));
+        cr_assert_eq(memcmp(found, expected, sizeof found), 0, "runs up to %u", longest);
+    }
+}
+
 Test(format_limits, the_deepest_tree_goes_through_macrocell)
 {
     hl_pattern *pattern = tiled("*$", TREE_MAX_LEVEL);
