@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "cli/session.h"
 
+#include <ctype.h>
 #include <string.h>
 
 struct piece {
@@ -77,7 +78,9 @@ static void add_piece(struct argp_state *state, struct request *request, const c
     placement->y = strsep(&rest, ",");
     if (rest && *rest != '+')
         placement->symmetry = parse_transform(state, strsep(&rest, ","));
-    if (!placement->y || (rest && *rest != '+'))
+    const char *last_field = rest ? strrchr(rest, ',') : NULL; /* A count may have commas. */
+    bool ends_in_word = last_field && isalpha((unsigned char)last_field[1]);
+    if (!placement->y || (rest && *rest != '+') || ends_in_word)
         usage_error(state, "a piece is PATTERN@X,Y[,TRANSFORM][,+GENERATIONS], not '%s'", text);
     placement->generations = rest ? rest + 1 : NULL;
 }

@@ -233,7 +233,7 @@ static hl_status extend_text(struct input *input)
     /* Binary data may never end its line. */
     if (old_end - text->begin > CHUNK_BYTES &&
         memchr(queue_at(text, old_end), '\0', text->end - old_end) != NULL)
-        return FAIL(input->failure, HL_ERR_INPUT, "not a pattern file (binary data)");
+        return FAIL_BINARY_DATA(input->failure);
     unify_line_ends(input, old_end);
     if (input->ended && queue_length(text) > 0)
         *queue_at(text, text->end++) = '\n';

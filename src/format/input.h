@@ -51,4 +51,8 @@ bool input_line(struct input *input, struct text *line);
 /* Go back to the first line. Only while `holding`. */
 void input_rewind(struct input *input);
 
+#define FAIL_BINARY_DATA(failure)                                                                  \
+    FAIL(failure, HL_ERR_INPUT,                                                                    \
+         "not a pattern file (binary data); unpack any archive but gzip first")
+
 #endif

@@ -111,7 +111,7 @@ static hl_status look_ahead(struct reader *reader, struct clues *clues,
         if (announced != NULL || text_starts(line, '#')) {
             clues->has_comments = true;
         } else if (text_contains(line, '\0')) {
-            return FAIL(reader->failure, HL_ERR_INPUT, "not a pattern file (binary data)");
+            return FAIL_BINARY_DATA(reader->failure);
         } else if (!text_is_empty(line)) {
             weigh_text(clues, line, input->line_number);
             if (is_settled(clues, line))

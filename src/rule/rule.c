@@ -128,6 +128,14 @@ static bool is_isotropic_hexagonal(const char *text)
            strcasecmp(text + length, "H") == 0;
 }
 
+/* A family that, like History, is named by an ending: "B36/S23Investigator". */
+static bool is_investigator(const char *text)
+{
+    const char *ending = strcasestr(text, "Investigator");
+    return ending && strcasecmp(ending, "Investigator") == 0 &&
+           made_of(text, LETTERS NOTATION_DIGITS "/-_");
+}
+
 /*
  * Whether text that did not parse was meant as a notation rather than a name: it starts like one,
  * and has at most one stray character. "B2z" and "B3S23x" are slips; "B3S23-Symbiosis" is a name.
@@ -180,6 +188,8 @@ static hl_status parse_name(struct rule *rule, const char *name, bool several_wo
         return carry(rule, name, larger_than_life_states(name));
     if (is_isotropic_hexagonal(name))
         return carry(rule, name, 2);
+    if (is_investigator(name) && !several_words)
+        return carry(rule, name, RULE_MAX_STATES);
     struct failure cause;
     if (parse_native(rule, name, &cause) == HL_OK)
         return HL_OK;

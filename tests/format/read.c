@@ -162,6 +162,14 @@ Test(read, a_nul_in_a_note_is_dropped)
     cr_assert_str_eq(hl_pattern_note(pattern, HL_NOTE_COMMENTS), "onetwo\n");
 }
 
+Test(read, a_zip_archive_must_be_unpacked)
+{
+    static const char zip[] = "PK\3\4\24\0\0\0";
+    hl_pattern *pattern;
+    cr_assert_eq(hl_pattern_parse(format_engine, zip, sizeof zip, &pattern), HL_ERR_INPUT);
+    assert_message_has("unpack");
+}
+
 Test(read, a_file_wins_over_a_name_but_a_folder_does_not)
 {
     cr_assert_eq(mkdir("block", 0700), 0);

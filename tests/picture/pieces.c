@@ -123,6 +123,7 @@ Test(picture_pieces, compose_takes_pipes_grids_and_awkward_names)
 Test(picture_pieces, bad_pieces_write_nothing)
 {
     shell("hashlife run block -r B36/S23 -o high.rle");
+    expect_message("hashlife compose glider@0,0,+2,rot90", 2, "a piece is PATTERN@X,Y");
     expect_message("hashlife compose block@0,0 high.rle@9,9 -o a.rle", 1, "one rule");
     expect_message("hashlife compose absent@0,0 block@9,9 -o a.rle", 1, "absent");
     expect_message("hashlife compose block@0,0 block@9,9 --torus 8x8 -o a.rle", 1, "too large");

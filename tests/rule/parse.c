@@ -101,10 +101,24 @@ Test(rule, many_state_spellings)
 Test(rule, foreign_rules_are_carried_unchanged)
 {
     static const char *const names[] = {
-        "WireWorld", "MoonGarden",   "Banks-I", "BBM-Margolus-emulated", "SDSR-Loop",
-        "Byl-Loop",  "Worm-1040512", "JvN29",   "LifeOnTheEdge",         "Turmite_181181121010",
-        "Sand",      "Maple",        "Super",   "B3S23-Symbiosis",       "WireWorldHistory",
-        "3DLife",    "BriansBrain",
+        "WireWorld",
+        "MoonGarden",
+        "Banks-I",
+        "BBM-Margolus-emulated",
+        "SDSR-Loop",
+        "Byl-Loop",
+        "Worm-1040512",
+        "JvN29",
+        "LifeOnTheEdge",
+        "Turmite_181181121010",
+        "Sand",
+        "Maple",
+        "Super",
+        "B3S23-Symbiosis",
+        "WireWorldHistory",
+        "3DLife",
+        "BriansBrain",
+        "B36/S23Investigator",
     };
     for (size_t i = 0; i < COUNT(names); i++)
         expect_canonical(names[i], names[i], RULE_FOREIGN, RULE_MAX_STATES);
