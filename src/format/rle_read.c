@@ -1,6 +1,8 @@
 /* Reading RLE, with Golly's #CXRLE line. */
 #include "format/formats.h"
 
+static const char RUN_SYMBOLS[] = "0123456789bo";
+
 struct rle {
     struct reader *reader;
     int64_t size[2]; /* As the header states it, which matters only on a bounded grid. */
@@ -63,18 +65,20 @@ static struct text rule_before_comma(struct text text)
     return text;
 }
 
-static bool is_word_of_cells(struct text word)
+static bool ends_a_row(struct text word)
 {
-    return text_contains(word, '$') || text_contains(word, '!') ||
-           (text_is_made_of(word, "0123456789bo") && !is_digit(word.end[-1]));
+    return text_contains(word, '$') || text_contains(word, '!');
 }
 
 /* Cut off any cells that a paste has joined to the header's line, from the word that shows them. */
 static struct text cut_off_cells(struct text *header)
 {
+    bool is_value = false; /* The word follows '=', where even "bob" is a rule's name. */
     for (struct text rest = *header; !text_is_empty(rest); text_skip_spaces(&rest)) {
         struct text word = text_take_until(&rest, "");
-        if (word.at != header->at && is_word_of_cells(word)) {
+        bool is_runs = !is_value && text_is_made_of(word, RUN_SYMBOLS) && !is_digit(word.end[-1]);
+        is_value = word.end[-1] == '=';
+        if (word.at != header->at && (is_runs || ends_a_row(word))) {
             struct text cells = {word.at, header->end};
             header->end = word.at;
             return cells;
@@ -125,7 +129,7 @@ static bool is_part_of_header(const struct rle *rle, struct text line)
     if (!rle->awaits_rule)
         return text_take_key(&line, "y") || (!rle->header_has_rule && text_take_key(&line, "rule"));
     struct text word = text_take_until(&line, "");
-    return !is_word_of_cells(word) && !text_is_made_of(word, "0123456789bo");
+    return !ends_a_row(word) && !text_is_made_of(word, RUN_SYMBOLS);
 }
 
 /* Above the header, only a line such as "rule = B36/S23" is more than a comment. */

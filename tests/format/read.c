@@ -100,6 +100,7 @@ Test(read, the_rule_is_found_wherever_it_may_stand)
     cr_assert_str_eq(rule_of("x=1,y=1,rule=R5,C0,M1,S34..58,B34..45,NM:P20,20,\no!"),
                      "R5,C0,M1,S34..58,B34..45,NM:P20,20");
     cr_assert_str_eq(rule_of("#r 23/36:T9,9\nx=1,y=1,rule=B2/S\n#r 23/37\no!"), "B2/S");
+    cr_assert_str_eq(rule_of("x = 1, y = 1, rule = bob\no!"), "bob");
     cr_assert_str_eq(rule_of("#R 23/36\nx=1,y=1\no!"), "B3/S23");
     cr_assert_str_eq(rule_of("#MCell\n#GOLLY WireWorld\n#RULE 1,0,0\n#L C"), "WireWorld");
     cr_assert_str_eq(rule_of("[M2]\n#RB36/S23\n#Remark\n"), "B36/S23");
