@@ -93,8 +93,7 @@ sealed.o: libcore.la
 	$(AM_V_GEN)$(LD) -r --whole-archive .libs/libcore.a -o $@.tmp
 	$(AM_V_at)$(OBJCOPY) --localize-hidden $@.tmp && mv $@.tmp $@
 
-include_HEADERS = include/hashlife.h include/hashlife-files.h include/hashlife-analysis.h \
-	include/hashlife-pictures.h
+include_HEADERS = include/hashlife.h
 pkgconfig_DATA = hashlife.pc
 
 # ---- The program ---------------------------------------------------------------------------------

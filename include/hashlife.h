@@ -252,11 +252,270 @@ HL_API hl_status hl_pattern_combine(hl_pattern *pattern, hl_operation operation,
 /** Whether two patterns of one engine have the same states in the same places. */
 HL_API hl_status hl_pattern_equal(const hl_pattern *a, const hl_pattern *b, bool *equal);
 
-#include "hashlife-files.h"
+/* ---- Files ---------------------------------------------------------------------------------- */
 
-#include "hashlife-analysis.h"
+/**
+ * Read a pattern from `source`: a file, "-" for standard input, a built-in name or an apgcode. An
+ * existing file wins. The format, and gzip, are recognised by content.
+ */
+HL_API hl_status hl_pattern_open(hl_engine *engine, const char *source, hl_pattern **out);
 
-#include "hashlife-pictures.h"
+/** Read a pattern from the bytes of a file. */
+HL_API hl_status hl_pattern_parse(hl_engine *engine, const void *bytes, size_t size,
+                                  hl_pattern **out);
+
+/** The name of the format that `pattern` was read from, such as "rle", or "" if it was not read. */
+HL_API const char *hl_pattern_format(const hl_pattern *pattern);
+
+/** The name of the built-in pattern number `index`, or NULL past the last. */
+HL_API const char *hl_builtin_name(size_t index);
+
+typedef struct hl_save_options {
+    const char *format; /**< "rle", "mc", "cells" or "life106". NULL goes by the extension. */
+    bool fast;          /**< Compress quickly rather than well. */
+    bool durable;       /**< Return only once the file is on the disk. */
+} hl_save_options;
+
+/**
+ * Write `pattern` to `path`, gzipped if that ends in ".gz". "-" is standard output, as RLE unless
+ * `options`, which may be NULL, say otherwise. A failure leaves an existing file as it was.
+ *
+ * On success hl_engine_message() is "", or a remark for the user on what went into a comment or
+ * what Golly cannot open.
+ *
+ * @retval HL_ERR_UNSUPPORTED  The format cannot hold the cells or the rule.
+ * @retval HL_ERR_TOO_LARGE    The output would pass 16 GiB. Macrocell is far smaller.
+ */
+HL_API hl_status hl_pattern_save(hl_pattern *pattern, const char *path,
+                                 const hl_save_options *options);
+
+/**
+ * Find out, before a long run, whether hl_pattern_save() would refuse `path`, the format or the
+ * rule. Writes nothing.
+ */
+HL_API hl_status hl_pattern_check_save(const hl_pattern *pattern, const char *path,
+                                       const hl_save_options *options);
+
+/** Write `pattern` in `format` to a string, which the caller releases with free(). */
+HL_API hl_status hl_pattern_to_text(hl_pattern *pattern, const char *format, char **text);
+
+/* ---- Fates ---------------------------------------------------------------------------------- */
+
+/** Every fate but the first is proved. */
+typedef enum hl_fate {
+    HL_FATE_UNKNOWN,
+    HL_FATE_DIES,      /**< No cell is left. */
+    HL_FATE_PERIODIC,  /**< The whole state repeats, perhaps displaced. */
+    HL_FATE_BOUNDED,   /**< The population repeats, but the state never does. */
+    HL_FATE_LINEAR,    /**< The population grows as `growth` * t. */
+    HL_FATE_QUADRATIC, /**< The population grows as `growth` * t^2. */
+} hl_fate;
+
+/** "unknown", "dies", "periodic", "bounded", "linear" or "quadratic". */
+HL_API const char *hl_fate_name(hl_fate fate);
+
+/** What samples of the population suggest. Nothing here is proved. */
+typedef struct hl_estimate {
+    /** "bounded so far", "logarithmic", "sawtooth", "power" or "too few samples". */
+    const char *trend;
+    double exponent;        /**< Of a power, or of a sawtooth's peaks. Otherwise 0. */
+    const char *generation; /**< The farthest that was sampled, */
+    const char *population; /**< and the population there. */
+    const char *limit;      /**< What ended the search: "time", "memory" or "horizon". */
+} hl_estimate;
+
+/** What the checker verified. */
+typedef struct hl_proof {
+    const char *certificate; /**< JSON, for hl_pattern_check_certificate(). */
+    const char *generation;  /**< The state here was compared with the state */
+    const char *period;      /**< this much later. */
+    /** How many velocities the parts were moved at, or 0 if the state was compared as a whole. */
+    size_t velocities;
+    /**
+     * Unless that was so: the population at `generation` + n * `period` is p0 + p1 n + p2 n(n-1)/2,
+     * for every n from 0 on.
+     */
+    const char *polynomial[3];
+} hl_proof;
+
+/** Generations are absolute. A string that does not apply is NULL. */
+typedef struct hl_analysis {
+    hl_fate fate;
+    const char *since;      /**< Dies, periodic, bounded: the first generation of that. */
+    bool since_is_bound;    /**< A limit was reached, and the first may be earlier than `since`. */
+    const char *population; /**< At `since`. */
+    const char *period;     /**< The least if periodic, and otherwise the proof's. */
+    const char *dx, *dy;    /**< Periodic: the move in a period. Always 0 along a finite axis. */
+    const char *speed;      /**< Of a spaceship: "c/4 diagonal", "(2,1)c/6 oblique". */
+    const char *apgcode;    /**< Of a small periodic object. */
+    const char *growth;     /**< A whole number or a reduced fraction: the mean over a period. */
+    hl_proof proof;         /**< Unless the fate is unknown. */
+    hl_estimate estimate;   /**< If it is. */
+} hl_analysis;
+
+/**
+ * Search for a proof of the pattern's fate, for up to `seconds`, where 0 is 20. Running out of time
+ * or memory is a success, with HL_FATE_UNKNOWN. The caller releases `*out` with hl_analysis_free().
+ *
+ * @retval HL_ERR_UNSUPPORTED  The rule cannot be run.
+ * @retval HL_ERR_CANCELLED    hl_engine_cancel() was called.
+ */
+HL_API hl_status hl_pattern_analyze(const hl_pattern *pattern, double seconds, hl_analysis **out);
+
+enum {
+    HL_CERTIFICATE_MAX_BYTES = 1 << 16
+};
+
+/**
+ * As hl_pattern_analyze(), but verify the `size` bytes of `certificate`, which need not be trusted,
+ * instead of searching. On success the fate is never unknown.
+ *
+ * @retval HL_ERR_INPUT      It is malformed, past a limit, for another pattern, or false.
+ * @retval HL_ERR_CANCELLED  Time ran out before a verdict, or hl_engine_cancel() was called.
+ */
+HL_API hl_status hl_pattern_check_certificate(const hl_pattern *pattern, const char *certificate,
+                                              size_t size, double seconds, hl_analysis **out);
+
+/** NULL is allowed. */
+HL_API void hl_analysis_free(hl_analysis *analysis);
+
+/* ---- Boards from pieces --------------------------------------------------------------------- */
+
+typedef struct hl_soup {
+    uint64_t width, height; /**< At most 2^34 cells in all. */
+    double density;         /**< The chance that a cell is live, from 0 to 1. */
+    uint64_t seed;          /**< The same seed gives the same cells on every machine. */
+} hl_soup;
+
+/**
+ * Replace the cells with a random rectangle. Its top left cell is (0, 0) on the plane, and it is
+ * centred on any other grid.
+ *
+ * @retval HL_ERR_INPUT  The rectangle is larger than the grid.
+ */
+HL_API hl_status hl_pattern_fill_soup(hl_pattern *pattern, const hl_soup *soup);
+
+/** A piece is turned, then moved, then run by itself on the plane. */
+typedef struct hl_placement {
+    hl_symmetry symmetry;
+    const char *x, *y;       /**< Where the top left corner of the turned piece's box goes. */
+    const char *generations; /**< NULL is 0. */
+} hl_placement;
+
+/**
+ * Add the cells of `piece`, a pattern of the same engine and rule, to `pattern`.
+ *
+ * @retval HL_ERR_INPUT  The rules differ, a cell falls outside the grid, or the rule alternates its
+ *                       background and the two generations are not both even or both odd.
+ */
+HL_API hl_status hl_pattern_place(hl_pattern *pattern, const hl_pattern *piece,
+                                  const hl_placement *placement);
+
+/* ---- Pictures ------------------------------------------------------------------------------- */
+
+typedef enum hl_theme {
+    HL_THEME_DARK,
+    HL_THEME_LIGHT,
+} hl_theme;
+
+typedef enum hl_play_mode {
+    HL_PLAY_LOOP,
+    HL_PLAY_ONCE,
+    HL_PLAY_REFLECT, /**< Forwards, then backwards, for ever. */
+} hl_play_mode;
+
+enum {
+    HL_MIN_INTERVAL_MS = 10,
+    HL_MAX_INTERVAL_MS = 600000,
+};
+
+/** The top left cell and the size, in cells. */
+typedef struct hl_window {
+    const char *x, *y, *width, *height;
+} hl_window;
+
+/** Zero or NULL is the default for each member. */
+typedef struct hl_render_options {
+    const char *format;      /**< "png", "gif" or "html". By default, the extension. */
+    const char *generations; /**< Advance by this count before the first frame. */
+
+    hl_window window;     /**< By default the whole board, or all that any frame covers. */
+    uint64_t cell_pixels; /**< The side of a cell. Not together with a size. */
+    uint64_t width,
+        height;      /**< Of the picture, in pixels. By default up to 1,000, or 640 if it moves. */
+    bool grid_lines; /**< Drawn where a cell has 4 pixels or more. */
+    hl_theme theme;
+
+    /* For GIF and HTML only. */
+    uint64_t frames;      /**< By default 100. */
+    const char *step;     /**< Generations from frame to frame. By default 1. */
+    unsigned interval_ms; /**< By default 100. GIF rounds it to hundredths, and 20 at least. */
+    hl_play_mode mode;
+} hl_render_options;
+
+/**
+ * Draw `pattern` to `path`, gzipped if that ends in ".gz". "-" is standard output. `options` may be
+ * NULL. The pattern is not changed, and a failure leaves an existing file as it was.
+ *
+ * @retval HL_ERR_TOO_LARGE  Past 32,768 pixels a side, 2^28 in a frame or 2^35 in all, or past
+ *                           100,000 frames.
+ */
+HL_API hl_status hl_pattern_render(const hl_pattern *pattern, const char *path,
+                                   const hl_render_options *options);
+
+/**
+ * Fill `width` x `height` pixels, row by row, each for a square of 2^`scale_log2` cells a side. The
+ * first has its top left cell at (x, y). At scale 0 a pixel is the cell's state. Above that it is 0
+ * for an empty square, and from 1 (a lone cell) to 255 (full) by the logarithm of the population.
+ *
+ * This is quickest when x and y - 1 are multiples of the square's side.
+ */
+HL_API hl_status hl_pattern_get_pixels(hl_pattern *pattern, const char *x, const char *y,
+                                       unsigned scale_log2, size_t width, size_t height,
+                                       uint8_t *pixels);
+
+/** The grid's size, with 0 for an infinite side. Its first cell is (-(width/2), -(height/2)). */
+HL_API void hl_pattern_grid_size(const hl_pattern *pattern, int64_t *width, int64_t *height);
+
+/* ---- Plots ---------------------------------------------------------------------------------- */
+
+/** An SVG file of population against generation, on its way. Free it before its engine. */
+typedef struct hl_plot hl_plot;
+
+enum {
+    HL_PLOT_MAX_CURVES = 32
+};
+
+typedef struct hl_plot_options {
+    const char *generations; /**< How far to run each pattern. At least 1. */
+    bool logarithmic;        /**< On both axes. */
+    const char *title;       /**< Or NULL. */
+    hl_theme theme;
+} hl_plot_options;
+
+/** Begin a plot, finding out now whether `path` can be written. "-" is standard output. */
+HL_API hl_status hl_plot_new(hl_engine *engine, const char *path, const hl_plot_options *options,
+                             hl_plot **out);
+
+/**
+ * Run a copy of `pattern`, and add its curve with `label` in the legend. After HL_ERR_CANCELLED or
+ * HL_ERR_MEMORY the plot has the curve as far as it got.
+ */
+HL_API hl_status hl_plot_add(hl_plot *plot, const hl_pattern *pattern, const char *label);
+
+/** Write the file, which needs at least one curve. Only hl_plot_free() may follow. */
+HL_API hl_status hl_plot_save(hl_plot *plot);
+
+/** NULL is allowed. A plot that was not saved leaves no file. */
+HL_API void hl_plot_free(hl_plot *plot);
+
+/* ---- Users' text ---------------------------------------------------------------------------- */
+
+/**
+ * Copy `text`, which may hold any bytes, with U+FFFD for invalid UTF-8 and, unless `keep_controls`,
+ * for every control character but tab. Release it with free(). NULL if out of memory.
+ */
+HL_API char *hl_text_repair(const char *text, bool keep_controls);
 
 #ifdef __cplusplus
 }

@@ -91,7 +91,7 @@ hl_status open_window(struct survey *survey, const struct cells *cells, struct p
 {
     struct box box;
     box_init(&box);
-    box_set(&box, centre.x - radius, centre.y - radius, centre.x + radius, centre.y + radius);
+    box_assign(&box, centre.x - radius, centre.y - radius, centre.x + radius, centre.y + radius);
     cells_assign(&survey->window, cells);
     hl_status status = cells_crop(&survey->window, &box);
     box_destroy(&box);

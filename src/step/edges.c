@@ -173,7 +173,7 @@ static hl_status move_seam(struct cells *cells, const struct seam *seam)
 {
     struct box box;
     box_init(&box);
-    box_set(&box, seam->min_x, seam->min_y, seam->max_x, seam->max_y);
+    box_assign(&box, seam->min_x, seam->min_y, seam->max_x, seam->max_y);
     hl_status status = cells_crop(cells, &box);
     box_destroy(&box);
     TRY(status);

@@ -124,7 +124,7 @@ hl_status tree_anchor_watch(struct tree_anchor *anchor, struct motion *motion,
     if (!repeat_is_known(repeat) && anchor_is_due(&anchor->when)) {
         anchor_move(&anchor->when, pattern->generation);
         cells_assign(&anchor->cells, &pattern->cells);
-        box_set(&anchor->bounds, 0, 0, -1, -1);
+        box_assign(&anchor->bounds, 0, 0, -1, -1);
         box_include(&anchor->bounds, bounds);
     }
     return HL_OK;

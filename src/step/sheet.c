@@ -271,7 +271,7 @@ void sheet_measure(struct sheet *sheet, mpz_t population, struct box *bounds)
         }
     }
     mpz_set_ui(population, total);
-    box_set(bounds, min[AXIS_X], min[AXIS_Y], max[AXIS_X], max[AXIS_Y]);
+    box_assign(bounds, min[AXIS_X], min[AXIS_Y], max[AXIS_X], max[AXIS_Y]);
     for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++) {
         mpz_add(bounds->min[axis], bounds->min[axis], sheet->origin[axis]);
         mpz_add(bounds->max[axis], bounds->max[axis], sheet->origin[axis]);

@@ -3,7 +3,7 @@
 void box_init(struct box *box)
 {
     mpz_inits(box->min[AXIS_X], box->min[AXIS_Y], box->max[AXIS_X], box->max[AXIS_Y], NULL);
-    box_set(box, 0, 0, -1, -1);
+    box_assign(box, 0, 0, -1, -1);
 }
 
 void box_destroy(struct box *box)
@@ -11,7 +11,7 @@ void box_destroy(struct box *box)
     mpz_clears(box->min[AXIS_X], box->min[AXIS_Y], box->max[AXIS_X], box->max[AXIS_Y], NULL);
 }
 
-void box_set(struct box *box, long min_x, long min_y, long max_x, long max_y)
+void box_assign(struct box *box, long min_x, long min_y, long max_x, long max_y)
 {
     mpz_set_si(box->min[AXIS_X], min_x);
     mpz_set_si(box->min[AXIS_Y], min_y);

@@ -28,7 +28,7 @@ struct box {
 void box_init(struct box *box);
 void box_destroy(struct box *box);
 
-void box_set(struct box *box, long min_x, long min_y, long max_x, long max_y);
+void box_assign(struct box *box, long min_x, long min_y, long max_x, long max_y);
 bool box_is_empty(const struct box *box);
 
 /* The number of cells along `axis` of a box that is not empty. */

@@ -278,7 +278,7 @@ hl_status cells_bounds(const struct cells *cells, struct box *box)
 {
     if (!cells_are_empty(cells))
         return measure(&(struct measuring){.cells = cells, .box = box}, find_bounds);
-    box_set(box, 0, 0, -1, -1);
+    box_assign(box, 0, 0, -1, -1);
     return HL_OK;
 }
 
