@@ -67,3 +67,9 @@ double control_shorten_deadline(struct control *control, double seconds)
         control->deadline = sooner;
     return deadline;
 }
+
+bool control_was_too_slow(const struct control *control, hl_status status)
+{
+    return status == HL_ERR_CANCELLED && !control->asked_to_stop &&
+           (control->deadline == 0 || clock_seconds() <= control->deadline);
+}

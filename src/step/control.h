@@ -43,4 +43,7 @@ hl_status control_poll(struct control *control, struct forest *forest, const mpz
  */
 double control_shorten_deadline(struct control *control, double seconds);
 
+/* Whether `status` tells of a deadline that has since been lifted: one set for a single step. */
+bool control_was_too_slow(const struct control *control, hl_status status);
+
 #endif

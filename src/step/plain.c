@@ -8,7 +8,7 @@
 static const double BOARD_SECONDS = 2e-9;
 static const double SHEET_SECONDS = 4e-9;
 static const double GATE_SECONDS = 0.25e-9;
-static const double TRANSFER_SECONDS = 80e-9;
+static const double TRANSFER_SECONDS = 120e-9;
 
 static const double BURST_SECONDS = 100e-6; /* Between looks at the clock. */
 static const double BOARD_BUDGET_SHARE = 0.6;

@@ -11,13 +11,15 @@
 #include <math.h>
 
 static const double TRIAL_SHARE = 0.125;
+static const double FIRST_TRIAL_SHARE = 0.25;
 static const double LEAST_STAKE_SECONDS = 200e-6; /* A few steps of the tree on a small pattern. */
 static const double STAKE_GROWTH = 1.5;
 static const double ESTIMATE_SECONDS =
     1e-3; /* For which an estimate holds, while steps are short. */
 
 enum {
-    ENDLESS_BITS = 40, /* No plain stepper will get through a count this long. */
+    FORESEEN_GENERATIONS = 4096, /* A board may well repeat before more than this. */
+    ENDLESS_BITS = 40,           /* No plain stepper will get through a count this long. */
 };
 
 void race_init(struct race *race, const struct motion *motion)
@@ -26,8 +28,9 @@ void race_init(struct race *race, const struct motion *motion)
     repeat_init(&race->repeat);
     strider_init(&race->strider, motion->pattern);
     plain_init(plain, motion);
-    race->credit = plain->finite ? plain->transfer_seconds / 2 : LEAST_STAKE_SECONDS;
-    race->plain_leads = race->credit < LEAST_STAKE_SECONDS / 2;
+    race->credit = LEAST_STAKE_SECONDS;
+    race->plain_leads = race->started = false;
+    race->tree_seconds = race->next_estimate = 0;
     race->stake = fmax(LEAST_STAKE_SECONDS, plain->transfer_seconds);
 }
 
@@ -38,12 +41,6 @@ void race_destroy(struct race *race)
     plain_destroy(&race->plain);
 }
 
-/* Whether a step failed for want of time that only this module or the strider had set it. */
-static bool was_too_slow(const struct control *control, hl_status status)
-{
-    return status == HL_ERR_CANCELLED && !control->asked_to_stop;
-}
-
 static hl_status step_alone(struct race *race, struct motion *motion, mpz_t remaining)
 {
     struct strider *strider = &race->strider;
@@ -52,7 +49,7 @@ static hl_status step_alone(struct race *race, struct motion *motion, mpz_t rema
                            ? strider->leaping
                            : mpz_cmp_ui(strider->step, 1) > 0;
     hl_status status = strider_step(strider, motion, remaining);
-    return was_too_slow(motion->control, status) || (status == HL_ERR_MEMORY && may_shorten)
+    return control_was_too_slow(motion->control, status) || (status == HL_ERR_MEMORY && may_shorten)
                ? HL_OK
                : status;
 }
@@ -72,7 +69,7 @@ static hl_status step_on_credit(struct race *race, struct motion *motion, mpz_t 
     control->allowance = earned - advance;
     hl_status status = strider_step(strider, motion, remaining);
     control->pace_deadline = 0;
-    if (status != HL_OK && status != HL_ERR_MEMORY && !was_too_slow(control, status))
+    if (status != HL_OK && status != HL_ERR_MEMORY && !control_was_too_slow(control, status))
         return status;
     if (status != HL_OK) {
         /* After a leap, the ladder first turns its cached work into generations. */
@@ -80,9 +77,12 @@ static hl_status step_on_credit(struct race *race, struct motion *motion, mpz_t 
         race->credit = leaping ? fmax(race->stake, race->plain.transfer_seconds) : 0;
         return HL_OK;
     }
-    double balance = race->credit + earned - (clock_seconds() - start);
+    double now = clock_seconds();
+    double balance = race->credit + earned - (now - start);
     /* Winnings are capped, so that a pattern which comes alive is handed over soon. */
-    race->credit = fmax(0, fmin(balance, 2 * fmax(race->stake, earned)));
+    race->tree_seconds += now - start;
+    double most = 2 * fmax(fmax(race->stake, earned), race->tree_seconds * TRIAL_SHARE);
+    race->credit = fmax(0, fmin(balance, most));
     race->plain_leads = balance < 0;
     return HL_OK;
 }
@@ -156,9 +156,23 @@ static hl_status take_turn(struct race *race, struct motion *motion, mpz_t remai
     return take_tree_turn(race, motion, remaining, racing);
 }
 
+/* A first trial is best made at once, on a share of the run to come, so that it has most to win. */
+static void stake_first_trial(struct race *race, const mpz_t remaining)
+{
+    double generations = mpz_cmp_ui(remaining, FORESEEN_GENERATIONS) < 0 ? mpz_get_d(remaining)
+                                                                         : FORESEEN_GENERATIONS;
+    race->credit = race->plain.transfer_seconds +
+                   generations * race->plain.generation_seconds * FIRST_TRIAL_SHARE;
+    race->plain_leads = race->credit < LEAST_STAKE_SECONDS;
+    race->started = true;
+}
+
 hl_status race_advance(struct race *race, struct motion *motion, mpz_t remaining)
 {
     struct repeat *repeat = &race->repeat;
+    if (!race->started && race->plain.finite && isfinite(race->plain.generation_seconds) &&
+        mpz_sgn(remaining) > 0)
+        stake_first_trial(race, remaining);
     while (mpz_sgn(remaining) > 0) {
         TRY(control_poll(motion->control, motion->pattern->forest, remaining, 0));
         if (repeat_is_known(repeat) && mpz_cmp(remaining, repeat->period) >= 0) {

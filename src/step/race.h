@@ -12,7 +12,9 @@ struct race {
     bool plain_leads;
     double credit; /* The seconds that the tree may yet lose against the plain stepper. */
     double stake;  /* The credit that it gets for a trial. */
-    double next_estimate;
+    double tree_seconds;
+    double next_estimate; /* When the plain stepper's estimates are due again. */
+    bool started;
 };
 
 void race_init(struct race *race, const struct motion *motion);

@@ -38,14 +38,14 @@ void strider_init(struct strider *strider, const struct pattern *pattern)
                                 .round_steps = 1};
     tree_anchor_init(&strider->anchor, &pattern->cells);
     box_init(&strider->bounds);
-    mpz_init(strider->step);
+    mpz_inits(strider->step, strider->origin, NULL);
 }
 
 void strider_destroy(struct strider *strider)
 {
     tree_anchor_destroy(&strider->anchor);
     box_destroy(&strider->bounds);
-    mpz_clear(strider->step);
+    mpz_clears(strider->step, strider->origin, NULL);
 }
 
 static void set_length(struct strider *strider, unsigned step_log2, bool exploring)
@@ -98,10 +98,20 @@ static void record_rung(struct strider *strider, double seconds)
 {
     strider->seconds += seconds;
     bool quick = seconds < QUICK_STEP_SECONDS || seconds < strider->seconds * QUICK_STEP_SHARE;
-    if (++strider->steps_done % 2 == 0 && quick) {
-        strider->step_log2++;
-        strider->steps_done /= 2;
-    }
+    strider->step_log2 += quick;
+}
+
+/*
+ * Results that are cached serve only steps that start at a multiple of their length. So with far to
+ * go, as after a turn of the plain stepper, take the shorter steps that lead back to one.
+ */
+static unsigned aligned_rung(struct strider *strider, const mpz_t generation, const mpz_t remaining)
+{
+    if (mpz_sizeinbase(remaining, 2) <= strider->step_log2 + 1)
+        return strider->step_log2;
+    mpz_sub(strider->step, generation, strider->origin);
+    mp_bitcnt_t aligned_log2 = mpz_scan1(strider->step, 0);
+    return aligned_log2 < strider->step_log2 ? (unsigned)aligned_log2 : strider->step_log2;
 }
 
 hl_status strider_plan(struct strider *strider, struct motion *motion, const mpz_t remaining,
@@ -118,8 +128,13 @@ hl_status strider_plan(struct strider *strider, struct motion *motion, const mpz
         if (strider->step_log2 > longest_log2)
             strider->step_log2 = longest_log2;
     }
+    if (strider->leaping)
+        mpz_set(strider->origin, motion->pattern->generation);
+    unsigned step_log2 = grid->kind == GRID_INFINITE
+                             ? aligned_rung(strider, motion->pattern->generation, remaining)
+                             : strider->step_log2;
     mpz_set_ui(strider->step, 0);
-    mpz_setbit(strider->step, motion_is_odd(motion) ? 0 : strider->step_log2);
+    mpz_setbit(strider->step, motion_is_odd(motion) ? 0 : step_log2);
     if ((strider->leaping && !motion_is_odd(motion)) || mpz_cmp(strider->step, remaining) > 0)
         mpz_set(strider->step, remaining);
     return HL_OK;
@@ -160,7 +175,9 @@ hl_status strider_step(struct strider *strider, struct motion *motion, mpz_t rem
     double start = clock_seconds();
     hl_status status = take_step(strider, motion);
     if (status != HL_OK) {
-        shorten(strider);
+        if (strider->leaping || status == HL_ERR_MEMORY ||
+            control_was_too_slow(motion->control, status))
+            shorten(strider);
         return status;
     }
     motion_count(motion, remaining, strider->step);

@@ -12,10 +12,10 @@ struct strider {
 
     unsigned step_log2;
     uint64_t short_steps;
-    uint64_t steps_done; /* At this length. */
 
     /* On the plane. */
     bool leaping; /* Take each count in one step, until that fails. */
+    mpz_t origin; /* The generation that the last leap began at. */
     double seconds;
 
     /* On a torus: a round of steps at the best length, then trials of others. */
@@ -23,8 +23,8 @@ struct strider {
     unsigned best_log2;
     double best_cost; /* log2 of the work per generation. */
     uint64_t round_steps;
-    uint64_t work;      /* At this length. */
-    int64_t trial_work; /* What the trials may yet use. */
+    uint64_t steps_done, work; /* At this length. */
+    int64_t trial_work;        /* What the trials may yet use. */
 };
 
 void strider_init(struct strider *strider, const struct pattern *pattern);
@@ -36,7 +36,7 @@ hl_status strider_plan(struct strider *strider, struct motion *motion, const mpz
 
 /*
  * Take the planned step. A leap that takes too long fails as if a deadline had passed. May collect.
- * After a failure the next plan is shorter.
+ * After a step that was too slow or too large, the next plan is shorter.
  */
 hl_status strider_step(struct strider *strider, struct motion *motion, mpz_t remaining);
 
