@@ -52,7 +52,7 @@ hl_status hl_engine_new(size_t memory_bytes, unsigned threads, hl_engine **out)
     }
     engine->forest.pool = pool;
     memory_init(&engine->forest.memory,
-                memory_bytes > MIN_MEMORY_BYTES ? memory_bytes : MIN_MEMORY_BYTES);
+                memory_bytes > MIN_MEMORY_BYTES ? memory_bytes : MIN_MEMORY_BYTES, pool);
     engine->control.kernel = kernel_variant(0);
     *out = engine;
     return HL_OK;

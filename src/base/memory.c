@@ -32,13 +32,15 @@ static char *map_aligned(size_t bytes)
 
 static void unmap(struct memory *memory, void *start, size_t bytes)
 {
+    warmer_forget(&memory->warmer, start, bytes);
     munmap(start, bytes);
     memory->used_bytes -= bytes;
 }
 
-static bool release_free_slab(struct memory *memory)
+static bool release_unused_page(struct memory *memory)
 {
-    void *slab = slabs_remove_free(&memory->slabs);
+    void *slab = memory->spare_count > 0 ? memory->spare_pages[--memory->spare_count]
+                                         : slabs_remove_free(&memory->slabs);
     if (slab)
         unmap(memory, slab, SLAB_BYTES);
     return slab != NULL;
@@ -49,13 +51,14 @@ static bool grow_mapping(struct memory *memory, struct block *mapping, size_t by
 {
     size_t extra = bytes - mapping->bytes;
     while (extra > memory->limit_bytes - memory->used_bytes) {
-        if (!release_free_slab(memory))
+        if (!release_unused_page(memory))
             return false;
     }
     char *start = map_aligned(bytes);
     memory->refused_by_system = !start;
     if (!start)
         return false;
+    warmer_forget(&memory->warmer, mapping->data, mapping->bytes);
     if (mapping->data && mremap(mapping->data, mapping->bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED,
                                 start) == MAP_FAILED) {
         munmap(start, bytes);
@@ -70,13 +73,47 @@ static bool grow_mapping(struct memory *memory, struct block *mapping, size_t by
     return true;
 }
 
+/* Whether the job is big enough for a second thread, and far enough from its limit to look ahead.
+ */
+static bool may_warm(const struct memory *memory, size_t extra_bytes)
+{
+    return memory->warmer.pool && pool_threads(memory->warmer.pool) > 1 &&
+           memory->used_bytes >= (size_t)3 * SLAB_BYTES &&
+           memory->used_bytes + extra_bytes < memory->limit_bytes / 2;
+}
+
+static void restock_spare_pages(struct memory *memory)
+{
+    while (memory->spare_count < SPARE_PAGES && may_warm(memory, SLAB_BYTES)) {
+        struct block page = {0};
+        if (!grow_mapping(memory, &page, SLAB_BYTES))
+            return;
+        memory->spare_pages[memory->spare_count++] = page.data;
+        warmer_add(&memory->warmer, page.data, page.bytes);
+    }
+}
+
+/* `mapping` starts empty. */
+static bool new_mapping(struct memory *memory, struct block *mapping, size_t bytes)
+{
+    if (bytes == SLAB_BYTES && memory->spare_count > 0) {
+        void **spares = memory->spare_pages;
+        *mapping = (struct block){spares[0], bytes};
+        memmove(spares, spares + 1, --memory->spare_count * sizeof *spares);
+    } else if (!grow_mapping(memory, mapping, bytes)) {
+        return false;
+    }
+    restock_spare_pages(memory);
+    return true;
+}
+
 static bool take_from_slabs(struct memory *memory, struct block *block, size_t bytes)
 {
     *block = (struct block){slabs_take(&memory->slabs, bytes, NULL), bytes};
     if (block->data)
         return true;
     struct block slab = {0};
-    if (!grow_mapping(memory, &slab, SLAB_BYTES))
+    if (!new_mapping(memory, &slab, SLAB_BYTES))
         return false;
     if (!slabs_add(&memory->slabs, slab.data)) {
         memory_release(memory, &slab);
@@ -87,14 +124,15 @@ static bool take_from_slabs(struct memory *memory, struct block *block, size_t b
     return true;
 }
 
-void memory_init(struct memory *memory, size_t limit_bytes)
+void memory_init(struct memory *memory, size_t limit_bytes, struct pool *pool)
 {
     *memory = (struct memory){.limit_bytes = limit_bytes};
+    warmer_init(&memory->warmer, pool);
 }
 
 void memory_destroy(struct memory *memory)
 {
-    while (release_free_slab(memory)) {
+    while (release_unused_page(memory)) {
     }
     assert(memory->used_bytes == 0);
 }
@@ -110,7 +148,7 @@ bool memory_reserve(struct memory *memory, struct block *block, size_t bytes)
         return grow_mapping(memory, block, round_to_huge_pages(bytes > ample ? bytes : ample));
     }
     struct block grown = {0};
-    if (!(is_mapping(bytes) ? grow_mapping(memory, &grown, round_to_huge_pages(bytes))
+    if (!(is_mapping(bytes) ? new_mapping(memory, &grown, round_to_huge_pages(bytes))
                             : take_from_slabs(memory, &grown, slabs_round_up(bytes))))
         return false;
     if (block->data)
@@ -118,6 +156,14 @@ bool memory_reserve(struct memory *memory, struct block *block, size_t bytes)
     memory_release(memory, block);
     *block = grown;
     return true;
+}
+
+void memory_foresee(struct memory *memory, struct block *block, size_t bytes)
+{
+    size_t old_bytes = block->bytes;
+    if (is_mapping(old_bytes) && bytes > old_bytes && may_warm(memory, bytes - old_bytes) &&
+        memory_reserve(memory, block, bytes))
+        warmer_add(&memory->warmer, (char *)block->data + old_bytes, block->bytes - old_bytes);
 }
 
 bool memory_reserve_zeros(struct memory *memory, struct block *block, size_t count,
@@ -177,7 +223,7 @@ void memory_release(struct memory *memory, struct block *block)
 
 size_t memory_in_blocks(const struct memory *memory)
 {
-    return memory->used_bytes - memory->slabs.free_bytes;
+    return memory->used_bytes - memory->slabs.free_bytes - memory->spare_count * SLAB_BYTES;
 }
 
 void memory_describe_shortage(const struct memory *memory, struct failure *failure)

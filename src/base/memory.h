@@ -7,6 +7,11 @@
 
 #include "base/failure.h"
 #include "base/slabs.h"
+#include "base/warmer.h"
+
+enum {
+    SPARE_PAGES = 2,
+};
 
 struct memory {
     size_t limit_bytes;
@@ -14,6 +19,9 @@ struct memory {
     size_t peak_bytes;
     bool refused_by_system; /* The latest request was within the limit, and still failed. */
     struct slabs slabs;
+    struct warmer warmer;
+    void *spare_pages[SPARE_PAGES]; /* Huge pages being warmed for the next slabs or mappings. */
+    size_t spare_count;
 };
 
 /* One allocation, aligned to a cache line. All zero is an empty block. */
@@ -22,7 +30,8 @@ struct block {
     size_t bytes;
 };
 
-void memory_init(struct memory *memory, size_t limit_bytes);
+/* `pool` may be NULL. If not, it is freed before memory_destroy(). */
+void memory_init(struct memory *memory, size_t limit_bytes, struct pool *pool);
 
 /* Every block must have been released. */
 void memory_destroy(struct memory *memory);
@@ -32,6 +41,9 @@ void memory_destroy(struct memory *memory);
  * asked, so appending is cheap. New bytes are undefined. False leaves the block as it was.
  */
 bool memory_reserve(struct memory *memory, struct block *block, size_t bytes);
+
+/* Say that `block` will soon need `bytes`. It may grow now, so that its new pages can be warmed. */
+void memory_foresee(struct memory *memory, struct block *block, size_t bytes);
 
 /* As memory_reserve(), for `count` items of `item_bytes`, all set to zero. */
 bool memory_reserve_zeros(struct memory *memory, struct block *block, size_t count,

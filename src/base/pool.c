@@ -37,7 +37,9 @@ struct pool {
     struct job job; /* Read only while holding a chunk, so never while it changes. */
     alignas(CACHE_LINE) atomic_size_t done_by_workers;
     alignas(CACHE_LINE) atomic_uint sleepers;
-    atomic_bool closing;
+    atomic_bool closing, chore_wanted;
+    pool_chore_fn *chore;
+    void *chore_context;
     pthread_mutex_t mutex;
     pthread_cond_t wake;
     size_t chunks_ever;
@@ -77,7 +79,8 @@ static void relax(unsigned turn)
 
 static bool has_news(struct pool *pool)
 {
-    return has_work(atomic_load(&pool->unclaimed)) || atomic_load(&pool->closing);
+    return has_work(atomic_load(&pool->unclaimed)) || atomic_load(&pool->closing) ||
+           atomic_load(&pool->chore_wanted);
 }
 
 static void await_news(struct pool *pool)
@@ -102,6 +105,8 @@ static void *work(void *argument)
     while (!atomic_load(&pool->closing)) {
         if (run_one_chunk(pool, true))
             atomic_fetch_add(&pool->done_by_workers, 1);
+        else if (atomic_load(&pool->chore_wanted) && atomic_exchange(&pool->chore_wanted, false))
+            pool->chore(pool->chore_context);
         else
             await_news(pool);
     }
@@ -180,4 +185,16 @@ void pool_run(struct pool *pool, pool_task_fn *task, void *context, size_t count
         all_done--;
     for (unsigned turn = 1; atomic_load(&pool->done_by_workers) != all_done; turn++)
         relax(turn);
+}
+
+void pool_run_later(struct pool *pool, pool_chore_fn *chore, void *context)
+{
+    if (!pool->chore) {
+        pool->chore = chore;
+        pool->chore_context = context;
+        start_workers(pool, 1);
+    }
+    atomic_store(&pool->chore_wanted, true);
+    if (atomic_load(&pool->sleepers) > 0)
+        wake_workers(pool);
 }

@@ -21,4 +21,9 @@ unsigned pool_threads(const struct pool *pool);
  */
 void pool_run(struct pool *pool, pool_task_fn *task, void *context, size_t count, size_t chunk);
 
+typedef void pool_chore_fn(void *context);
+
+/* Have a worker run `chore` when it is idle, if one ever is. A pool has only one kind of chore. */
+void pool_run_later(struct pool *pool, pool_chore_fn *chore, void *context);
+
 #endif

@@ -5,6 +5,7 @@
  */
 #include "tree/store.h"
 
+#include "base/arithmetic.h"
 #include "base/hash.h"
 
 #include <assert.h>
@@ -24,6 +25,7 @@ enum {
     MIN_BUCKETS = 4,
     SMALL_INDEX_BUCKETS = 1024, /* Up to here the index grows fourfold, to rehash less often. */
     REHASH_LOOKAHEAD = 32,
+    LOOKAHEAD_BYTES = 512 << 10,
 };
 
 /*
@@ -300,12 +302,30 @@ INLINE void index_items(struct table table)
     }
 }
 
-static void update_capacity(struct store *store)
+/* Room for `capacity` needs attention when it is used up, and `early` before that, to foresee it.
+ */
+static size_t next_look(size_t needed, size_t capacity, size_t early)
 {
-    size_t in_array = store->items.bytes / store->item_bytes;
-    size_t in_index = (size_t)store->buckets * BUCKET_LOAD;
-    size_t capacity = in_array < in_index ? in_array : in_index;
-    store->capacity = (uint32_t)(capacity < RESULT_ID_MASK ? capacity : RESULT_ID_MASK);
+    return needed + early < capacity ? capacity - early : capacity;
+}
+
+static size_t array_lookahead(const struct store *store)
+{
+    return store->items.bytes >= SLAB_BYTES ? LOOKAHEAD_BYTES / store->item_bytes : 0;
+}
+
+static size_t index_lookahead(const struct store *store)
+{
+    return store->index.bytes >= SLAB_BYTES ? store->buckets / 2 : 0;
+}
+
+static void update_capacity(struct store *store, size_t needed)
+{
+    size_t in_array =
+        next_look(needed, store->items.bytes / store->item_bytes, array_lookahead(store));
+    size_t in_index =
+        next_look(needed, (size_t)store->buckets * BUCKET_LOAD, index_lookahead(store));
+    store->capacity = (uint32_t)size_min(size_min(in_array, in_index), RESULT_ID_MASK);
 }
 
 /* Make the index at least `buckets` long, and fill it anew. On failure the old one stays. */
@@ -329,7 +349,7 @@ bool store_init(struct store *store, struct memory *memory, size_t item_bytes)
     }
     if (item_bytes == sizeof(struct node))
         store_nodes(store)->result = RESULT_REUSED;
-    update_capacity(store);
+    update_capacity(store, store_count(store));
     return true;
 }
 
@@ -349,7 +369,13 @@ bool store_grow(struct store *store, struct memory *memory, size_t extra)
         buckets *= buckets < SMALL_INDEX_BUCKETS ? 4 : 2;
     bool grown = memory_reserve(memory, &store->items, needed * store->item_bytes) &&
                  (buckets == store->buckets || rebuild_index(store, memory, buckets));
-    update_capacity(store);
+    if (grown) {
+        memory_foresee(memory, &store->items,
+                       (needed + array_lookahead(store)) * store->item_bytes);
+        if (needed + index_lookahead(store) >= buckets * BUCKET_LOAD)
+            memory_foresee(memory, &store->index, 2 * buckets * sizeof(struct bucket));
+    }
+    update_capacity(store, grown ? needed : 0);
     return grown;
 }
 
@@ -365,5 +391,5 @@ void store_restore(struct store *store, struct memory *memory, uint32_t count, s
     memory_shrink(memory, &store->index,
                   ((count + extra) / BUCKET_LOAD + 1) * sizeof(struct bucket));
     rebuild_index(store, memory, store->index.bytes / sizeof(struct bucket));
-    update_capacity(store);
+    update_capacity(store, store_count(store));
 }

@@ -56,7 +56,7 @@ struct store {
     struct block index;
     uint32_t item_bytes; /* That of a node, or of a leaf's planes. */
     uint32_t buckets;
-    uint32_t capacity; /* The items that both the array and the index have room for. */
+    uint32_t capacity; /* Up to this count, neither the array nor the index needs attention. */
     _Atomic uint32_t count;
 };
 

@@ -25,7 +25,7 @@ Test(memory, blocks_keep_their_contents_within_the_limit)
     struct block blocks[BLOCKS] = {0};
     size_t filled[BLOCKS] = {0};
     unsigned refusals = 0;
-    memory_init(&memory, LIMIT_BYTES);
+    memory_init(&memory, LIMIT_BYTES, NULL);
     for (unsigned turn = 0; turn < 2000; turn++) {
         uint8_t which = (uint8_t)random_below(&random, BLOCKS);
         struct block *block = &blocks[which];
@@ -63,7 +63,7 @@ Test(memory, blocks_keep_their_contents_within_the_limit)
 Test(memory, a_full_map_keeps_its_entries_and_can_still_replace_them)
 {
     struct memory memory;
-    memory_init(&memory, 2 << 20);
+    memory_init(&memory, 2 << 20, NULL);
     struct map map = {.memory = &memory};
     uint64_t count = 0;
     while (map_put(&map, (struct map_key){count + 1, count % 3}, count * count))

@@ -10,7 +10,7 @@
 
 struct job {
     const char *rule, *generations;
-    size_t side;
+    size_t side, memory_bytes;
     hl_method method;
     unsigned threads;
     uint64_t digest;
@@ -53,8 +53,7 @@ static void *run(void *argument)
 {
     struct job *job = argument;
     hl_engine *engine;
-    require(hl_engine_new(job->threads > 1 ? 10 << 20 : 0, job->threads, &engine) == HL_OK,
-            "no engine");
+    require(hl_engine_new(job->memory_bytes, job->threads, &engine) == HL_OK, "no engine");
     hl_engine_set_method(engine, job->method);
     hl_pattern *pattern = new_soup(engine, job);
 
@@ -76,6 +75,12 @@ static void *run(void *argument)
 int main(void)
 {
     const struct job kinds[] = {
+        {.rule = "B3/S23",
+         .generations = "405",
+         .side = 1500,
+         .memory_bytes = 10 << 20,
+         .method = HL_METHOD_HASHLIFE},
+        {.rule = "B3/S23", .generations = "405", .side = 1500, .method = HL_METHOD_HASHLIFE},
         {.rule = "B3/S23", .generations = "405", .side = 1500},
         {.rule = "345/2/4", .generations = "40", .side = 400},
         {.rule = "B36/S23:T3100,2000",
@@ -91,6 +96,7 @@ int main(void)
         struct job jobs[2] = {kinds[kind], kinds[kind]};
         pthread_t thread;
         jobs[0].threads = 1;
+        jobs[0].memory_bytes = 0;
         jobs[1].threads = 4;
         require(pthread_create(&thread, NULL, run, &jobs[0]) == 0, "no thread");
         run(&jobs[1]);
