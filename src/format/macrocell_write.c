@@ -3,19 +3,23 @@
 #include "format/tile.h"
 #include "format/writer.h"
 
-/* The file's number for each id of one level, or 0 until it is written. */
-struct numbering {
-    struct block numbers;
-    size_t count;
+enum {
+    PAGE_IDS = 32,
 };
 
 struct macrocell {
     struct output *output;
     struct tree *tree;
     struct memory *memory;
-    bool has_tiles;      /* Otherwise the smallest nodes hold four states. */
-    uint32_t written;    /* Nodes so far. */
-    struct block levels; /* A `struct numbering` for each. */
+    bool has_tiles;   /* Otherwise the smallest nodes hold four states. */
+    uint32_t written; /* Nodes so far. */
+    /*
+     * The file's number for each id, or 0 until it is written. After a run most ids are garbage, so
+     * the numbers lie in pages that are made as needed. Each level has a block of its pages'
+     * places.
+     */
+    struct block levels, numbers;
+    size_t page_count;
     /*
      * The numbers of the nodes below LEAF_LEVEL, which the tree does not have, by their contents.
      * It only makes the file smaller, so it is dropped whenever memory is short.
@@ -144,38 +148,46 @@ __attribute__((noinline)) static struct quad number_quarters_of_leaf(struct macr
 
 /* ---- The tree ---- */
 
-static struct numbering *numbering_of(const struct macrocell *file, unsigned level)
+static struct block *pages_of(const struct macrocell *file, unsigned level)
 {
-    return (struct numbering *)file->levels.data + level;
+    return (struct block *)file->levels.data + level;
 }
 
-static bool extend_numbering(struct macrocell *file, struct numbering *numbering, node_id id)
+static uint32_t *number_at(const struct macrocell *file, size_t place)
 {
-    size_t count = (size_t)id + 1;
-    if (!memory_reserve(file->memory, &numbering->numbers, count * sizeof(uint32_t))) {
-        map_clear(&file->parts);
-        if (!memory_reserve(file->memory, &numbering->numbers, count * sizeof(uint32_t)))
-            return false;
+    return (uint32_t *)file->numbers.data + place;
+}
+
+/* The place of the number of `id`, or 0 if out of memory. */
+static size_t try_place(struct macrocell *file, unsigned level, node_id id)
+{
+    struct block *pages = pages_of(file, level);
+    size_t page_count = store_count(&file->tree->stores[level]) / PAGE_IDS + 1;
+    if (!pages->data && !memory_reserve_zeros(file->memory, pages, page_count, sizeof(uint32_t)))
+        return 0;
+    uint32_t *page = (uint32_t *)pages->data + id / PAGE_IDS;
+    if (*page == 0) {
+        size_t start = (file->page_count + 1) * PAGE_IDS;
+        if (!memory_reserve(file->memory, &file->numbers, (start + PAGE_IDS) * sizeof(uint32_t)))
+            return 0;
+        memset(number_at(file, start), 0, PAGE_IDS * sizeof(uint32_t));
+        *page = (uint32_t)++file->page_count;
     }
-    uint32_t *numbers = numbering->numbers.data;
-    memset(numbers + numbering->count, 0, (count - numbering->count) * sizeof *numbers);
-    numbering->count = count;
-    return true;
+    return (size_t)*page * PAGE_IDS + id % PAGE_IDS;
 }
 
 static uint32_t number_square(struct macrocell *file, unsigned level, node_id id)
 {
     if (id == 0 || file->tree->exhausted || file->output->status != HL_OK)
         return 0;
-    struct numbering *numbering = numbering_of(file, level);
-    if (id >= numbering->count && !extend_numbering(file, numbering, id)) {
-        file->tree->exhausted = true;
-        return 0;
+    size_t place = try_place(file, level, id);
+    if (place == 0) {
+        map_clear(&file->parts);
+        place = try_place(file, level, id);
     }
-    /* Only lower levels grow from here on, so this stays in place. */
-    uint32_t *number = (uint32_t *)numbering->numbers.data + id;
-    if (*number != 0)
-        return *number;
+    file->tree->exhausted = place == 0;
+    if (place == 0 || *number_at(file, place) != 0)
+        return place == 0 ? 0 : *number_at(file, place);
     struct quad children;
     if (level == LEAF_LEVEL) {
         children = number_quarters_of_leaf(file, id);
@@ -184,8 +196,9 @@ static uint32_t number_square(struct macrocell *file, unsigned level, node_id id
         for (unsigned i = 0; i < 4; i++)
             children.child[i] = number_square(file, level - 1, children.child[i]);
     }
-    *number = write_node(file, level, children);
-    return *number;
+    uint32_t number = write_node(file, level, children);
+    *number_at(file, place) = number;
+    return number;
 }
 
 static void write_header(struct writer *writer)
@@ -219,13 +232,14 @@ hl_status macrocell_write(struct writer *writer)
         .parts = {.memory = memory},
     };
     struct square root = cells->root;
-    if (!memory_reserve_zeros(memory, &file.levels, root.level + 1, sizeof(struct numbering)))
+    if (!memory_reserve_zeros(memory, &file.levels, root.level + 1, sizeof(struct block)))
         return FAIL_BUDGET(memory, writer->failure);
     write_header(writer);
     (void)number_square(&file, root.level, root.id);
 
     for (unsigned level = 0; level <= root.level; level++)
-        memory_release(memory, &numbering_of(&file, level)->numbers);
+        memory_release(memory, pages_of(&file, level));
+    memory_release(memory, &file.numbers);
     memory_release(memory, &file.levels);
     map_clear(&file.parts);
     return tree_check(file.tree);
