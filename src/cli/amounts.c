@@ -5,10 +5,10 @@
 
 #include <string.h>
 
-int read_amount(struct session *session, const char *option, const char *text, uint64_t *amount)
+int read_amount(struct setup *setup, const char *option, const char *text, uint64_t *amount)
 {
     char *decimal;
-    int status = session_count(session, option, text, &decimal);
+    int status = setup_count(setup, option, text, &decimal);
     if (!decimal)
         return status;
     *amount = strtoull(decimal, NULL, 10);
@@ -19,7 +19,7 @@ int read_amount(struct session *session, const char *option, const char *text, u
     return EXIT_USAGE;
 }
 
-int read_size(struct session *session, const char *option, const char *text, uint64_t *width,
+int read_size(struct setup *setup, const char *option, const char *text, uint64_t *width,
               uint64_t *height)
 {
     if (!text)
@@ -30,7 +30,7 @@ int read_size(struct session *session, const char *option, const char *text, uin
         return EXIT_USAGE;
     }
     char *typed_width = allocated(strndup(text, cross));
-    int status = read_amount(session, option, typed_width, width);
+    int status = read_amount(setup, option, typed_width, width);
     free(typed_width);
-    return status == EXIT_SUCCESS ? read_amount(session, option, text + cross + 1, height) : status;
+    return status == EXIT_SUCCESS ? read_amount(setup, option, text + cross + 1, height) : status;
 }

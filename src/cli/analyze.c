@@ -3,7 +3,7 @@
 #include "cli/messages.h"
 #include "cli/options.h"
 #include "cli/report.h"
-#include "cli/session.h"
+#include "cli/setup.h"
 #include "cli/text.h"
 
 #include <errno.h>
@@ -25,7 +25,7 @@ struct request {
     double seconds;
     FILE *stream; /* For the reports. */
     bool has_printed;
-    struct session session;
+    struct setup setup;
 };
 
 static const struct argp_option options[] = {
@@ -49,7 +49,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         request->check_path = argument;
         return 0;
     case ARGP_KEY_INIT:
-        state->child_inputs[0] = &request->session;
+        state->child_inputs[0] = &request->setup;
         return 0;
     case ARGP_KEY_ARGS:
         request->sources = state->argv + state->next;
@@ -72,7 +72,7 @@ static const struct argp parser = {
     .doc = "Prove that patterns die, repeat, stay bounded, or grow for ever and how fast.\v"
            "Every fate but 'unknown' is proved. Here the time limit is for each pattern: it is 20 "
            "seconds by default, and reaching it gives 'unknown' and an estimate.\n\n" PATTERN_HELP,
-    .children = (const struct argp_child[]){{.argp = &session_parser}, {0}},
+    .children = (const struct argp_child[]){{.argp = &setup_parser}, {0}},
 };
 
 /* ---- For people ---- */
@@ -291,7 +291,7 @@ static int check_file(const struct request *request, const hl_pattern *pattern, 
         status = exit_status_of(
             hl_pattern_check_certificate(pattern, text, size, request->seconds, out));
         if (status != EXIT_SUCCESS)
-            complain("%s: %s", path, hl_engine_message(request->session.engine));
+            complain("%s: %s", path, hl_engine_message(request->setup.engine));
     }
     free(text);
     return status;
@@ -304,17 +304,17 @@ static int search(const struct request *request, const char *source, const hl_pa
 {
     hl_status status = hl_pattern_analyze(pattern, request->seconds, out);
     if (status != HL_OK)
-        complain("%s: %s", source, hl_engine_message(request->session.engine));
+        complain("%s: %s", source, hl_engine_message(request->setup.engine));
     return exit_status_of(status);
 }
 
-static int analyze(struct session *session, size_t index, void *context)
+static int analyze(struct setup *setup, size_t index, void *context)
 {
     struct request *request = context;
     const char *source = request->sources[index];
     hl_pattern *pattern;
     hl_analysis *analysis = NULL;
-    int status = session_open(session, source, &pattern);
+    int status = setup_open(setup, source, &pattern);
     if (status == EXIT_SUCCESS)
         status = request->check_path ? check_file(request, pattern, &analysis)
                                      : search(request, source, pattern, &analysis);
@@ -336,15 +336,15 @@ int analyze_command(int argc, char **argv)
     struct request request = {0};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
     request.stream = request.save_path && strcmp(request.save_path, "-") == 0 ? stderr : stdout;
-    /* The limit is for each pattern, so the library keeps it and the session does not. */
-    request.seconds = request.session.time_limit_seconds;
-    request.session.time_limit_seconds = 0;
+    /* The limit is for each pattern, so the library keeps it and the setup does not. */
+    request.seconds = request.setup.time_limit_seconds;
+    request.setup.time_limit_seconds = 0;
 
-    int status = session_start(&request.session);
+    int status = setup_start(&request.setup);
     if (status == EXIT_SUCCESS && request.save_path)
         status = check_save_path(request.save_path);
     if (status == EXIT_SUCCESS)
-        status = session_for_each(&request.session, request.count, analyze, &request);
-    session_end(&request.session);
+        status = setup_for_each(&request.setup, request.count, analyze, &request);
+    setup_end(&request.setup);
     return status;
 }

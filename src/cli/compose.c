@@ -3,7 +3,7 @@
 #include "cli/messages.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "cli/session.h"
+#include "cli/setup.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -17,7 +17,7 @@ struct request {
     struct piece *pieces;
     size_t count;
     struct output output;
-    struct session session;
+    struct setup setup;
 
     hl_pattern *board; /* On the plane until every piece is in. */
     char *grid;        /* The suffix of the first piece that has one, or NULL. */
@@ -104,7 +104,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         return 0;
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &request->output;
-        state->child_inputs[1] = &request->session;
+        state->child_inputs[1] = &request->setup;
         return 0;
     case ARGP_KEY_END:
         if (request->count == 0)
@@ -126,8 +126,7 @@ static const struct argp parser = {
            ". Rotations are clockwise.\n\n" PATTERN_HELP "\n\nExamples:\n"
            "  hashlife compose block@0,0 beehive@5,0 loaf@12,0 -o shelf.rle\n"
            "  hashlife compose glider@0,0 glider@20,1,flip-x,+2 | hashlife view -",
-    .children =
-        (const struct argp_child[]){{.argp = &output_parser}, {.argp = &session_parser}, {0}},
+    .children = (const struct argp_child[]){{.argp = &output_parser}, {.argp = &setup_parser}, {0}},
 };
 
 /* Note the piece's grid, and make a board for its rule if there is none yet. */
@@ -143,24 +142,24 @@ static hl_status take_rule(struct request *request, hl_pattern *pattern)
     if (request->board)
         return HL_OK;
     char *rule = allocated(strndup(measures.rule, (size_t)(suffix - measures.rule)));
-    status = hl_pattern_new(request->session.engine, rule, &request->board);
+    status = hl_pattern_new(request->setup.engine, rule, &request->board);
     free(rule);
     return status;
 }
 
-static int place_piece(struct session *session, size_t index, void *context)
+static int place_piece(struct setup *setup, size_t index, void *context)
 {
     struct request *request = context;
     const struct piece *piece = &request->pieces[index];
     hl_pattern *pattern;
-    int opened = session_open(session, piece->source, &pattern);
+    int opened = setup_open(setup, piece->source, &pattern);
     if (opened != EXIT_SUCCESS)
         return opened;
     hl_status status = take_rule(request, pattern);
     if (status == HL_OK)
         status = hl_pattern_place(request->board, pattern, &piece->placement);
     if (status != HL_OK)
-        complain("%s: %s", piece->source, hl_engine_message(session->engine));
+        complain("%s: %s", piece->source, hl_engine_message(setup->engine));
     hl_pattern_free(pattern);
     return exit_status_of(status);
 }
@@ -168,8 +167,8 @@ static int place_piece(struct session *session, size_t index, void *context)
 /* Every bad piece is reported, but a board that lacks one is not written. */
 static int compose(struct request *request)
 {
-    hl_engine *engine = request->session.engine;
-    int status = session_for_each(&request->session, request->count, place_piece, request);
+    hl_engine *engine = request->setup.engine;
+    int status = setup_for_each(&request->setup, request->count, place_piece, request);
     if (status == EXIT_SUCCESS && request->grid)
         status = checked(engine, hl_pattern_set_rule(request->board, request->grid));
     if (status == EXIT_SUCCESS)
@@ -183,11 +182,11 @@ int compose_command(int argc, char **argv)
                               .output.path = "-"};
     argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &request);
 
-    int status = session_start(&request.session);
+    int status = setup_start(&request.setup);
     if (status == EXIT_SUCCESS)
         status = compose(&request);
     hl_pattern_free(request.board);
-    session_end(&request.session);
+    setup_end(&request.setup);
     for (size_t i = 0; i < request.count; i++)
         free(request.pieces[i].source);
     free(request.pieces);

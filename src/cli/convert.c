@@ -3,7 +3,7 @@
 #include "cli/messages.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "cli/session.h"
+#include "cli/setup.h"
 
 #include <errno.h>
 #include <string.h>
@@ -26,7 +26,7 @@ struct request {
     const char *directory;
     bool gzip;
     struct output output;
-    struct session session;
+    struct setup setup;
     struct conversion *conversions;
 };
 
@@ -68,7 +68,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         return 0;
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &request->output;
-        state->child_inputs[1] = &request->session;
+        state->child_inputs[1] = &request->setup;
         return 0;
     case ARGP_KEY_ARGS:
         request->sources = state->argv + state->next;
@@ -88,8 +88,7 @@ static const struct argp parser = {
     .args_doc = "IN OUT\nIN... --format FORMAT --out-dir DIR",
     .doc = "Rewrite pattern files in another format, keeping their position, generation, rule, "
            "name, author and comments.\vEach IN is a PATTERN. " PATTERN_HELP,
-    .children =
-        (const struct argp_child[]){{.argp = &output_parser}, {.argp = &session_parser}, {0}},
+    .children = (const struct argp_child[]){{.argp = &output_parser}, {.argp = &setup_parser}, {0}},
 };
 
 /* ---- Output names --------------------------------------------------------------------------- */
@@ -156,7 +155,7 @@ static int make_directory(const char *directory)
 
 /* ---- Converting ----------------------------------------------------------------------------- */
 
-static int convert(struct session *session, size_t index, void *context)
+static int convert(struct setup *setup, size_t index, void *context)
 {
     const struct request *request = context;
     const struct conversion *conversion = &request->conversions[index];
@@ -166,10 +165,10 @@ static int convert(struct session *session, size_t index, void *context)
         return EXIT_FAILURE;
     }
     hl_pattern *pattern;
-    int status = session_open(session, conversion->source, &pattern);
+    int status = setup_open(setup, conversion->source, &pattern);
     if (status == EXIT_SUCCESS) {
         struct output output = {conversion->path, request->output.options};
-        status = output_save(&output, session->engine, pattern);
+        status = output_save(&output, setup->engine, pattern);
     }
     hl_pattern_free(pattern);
     return status;
@@ -181,12 +180,12 @@ int convert_command(int argc, char **argv)
     argp_parse(&parser, argc, argv, 0, NULL, &request);
     request.conversions = plan_conversions(&request);
 
-    int status = session_start(&request.session);
+    int status = setup_start(&request.setup);
     if (status == EXIT_SUCCESS && request.directory)
         status = make_directory(request.directory);
     if (status == EXIT_SUCCESS)
-        status = session_for_each(&request.session, request.count, convert, &request);
-    session_end(&request.session);
+        status = setup_for_each(&request.setup, request.count, convert, &request);
+    setup_end(&request.setup);
 
     for (size_t i = 0; i < request.count; i++)
         free(request.conversions[i].path);

@@ -2,7 +2,7 @@
 #include "cli/messages.h"
 #include "cli/options.h"
 #include "cli/report.h"
-#include "cli/session.h"
+#include "cli/setup.h"
 #include "cli/text.h"
 
 enum {
@@ -14,7 +14,7 @@ struct request {
     size_t count;
     bool json;
     bool has_printed;
-    struct session session;
+    struct setup setup;
 };
 
 static const struct argp_option options[] = {
@@ -31,7 +31,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         request->json = true;
         return 0;
     case ARGP_KEY_INIT:
-        state->child_inputs[0] = &request->session;
+        state->child_inputs[0] = &request->setup;
         return 0;
     case ARGP_KEY_ARGS:
         request->sources = state->argv + state->next;
@@ -49,7 +49,7 @@ static const struct argp parser = {
     .parser = parse_option,
     .args_doc = "PATTERN...",
     .doc = "Describe patterns, without running them.\v" PATTERN_HELP,
-    .children = (const struct argp_child[]){{.argp = &session_parser}, {0}},
+    .children = (const struct argp_child[]){{.argp = &setup_parser}, {0}},
 };
 
 static void print_note(const char *label, const hl_pattern *pattern, hl_note note)
@@ -98,15 +98,15 @@ static void print_json(const char *source, const hl_pattern *pattern, const hl_m
     puts("]}");
 }
 
-static int describe(struct session *session, size_t index, void *context)
+static int describe(struct setup *setup, size_t index, void *context)
 {
     struct request *request = context;
     const char *source = request->sources[index];
     hl_pattern *pattern;
     hl_measures measures;
-    int status = session_open(session, source, &pattern);
+    int status = setup_open(setup, source, &pattern);
     if (status == EXIT_SUCCESS)
-        status = checked(session->engine, hl_pattern_measure(pattern, &measures));
+        status = checked(setup->engine, hl_pattern_measure(pattern, &measures));
     if (status == EXIT_SUCCESS) {
         if (request->has_printed && !request->json)
             putchar('\n');
@@ -121,9 +121,9 @@ int info_command(int argc, char **argv)
 {
     struct request request = {0};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
-    int status = session_start(&request.session);
+    int status = setup_start(&request.setup);
     if (status == EXIT_SUCCESS)
-        status = session_for_each(&request.session, request.count, describe, &request);
-    session_end(&request.session);
+        status = setup_for_each(&request.setup, request.count, describe, &request);
+    setup_end(&request.setup);
     return status;
 }

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/messages.h"
-#include "cli/session.h"
+#include "cli/setup.h"
 
 #include <string.h>
 
@@ -10,12 +10,12 @@ static const struct argp parser = {
            "'hashlife info NAME' tells who found it.",
 };
 
-static int list(struct session *session, size_t index, void *context)
+static int list(struct setup *setup, size_t index, void *context)
 {
     (void)context;
     const char *name = hl_builtin_name(index);
     hl_pattern *pattern;
-    int status = session_open(session, name, &pattern);
+    int status = setup_open(setup, name, &pattern);
     if (status == EXIT_SUCCESS) {
         const char *comments = hl_pattern_note(pattern, HL_NOTE_COMMENTS);
         printf("%-21s %.*s\n", name, (int)strcspn(comments, "\n"), comments);
@@ -31,10 +31,10 @@ int patterns_command(int argc, char **argv)
     while (hl_builtin_name(count))
         count++;
 
-    struct session session = {0};
-    int status = session_start(&session);
+    struct setup setup = {0};
+    int status = setup_start(&setup);
     if (status == EXIT_SUCCESS)
-        status = session_for_each(&session, count, list, NULL);
-    session_end(&session);
+        status = setup_for_each(&setup, count, list, NULL);
+    setup_end(&setup);
     return status;
 }

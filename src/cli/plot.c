@@ -2,7 +2,7 @@
 #include "cli/drawing.h"
 #include "cli/messages.h"
 #include "cli/options.h"
-#include "cli/session.h"
+#include "cli/setup.h"
 #include "cli/stop.h"
 
 #include <string.h>
@@ -18,7 +18,7 @@ struct request {
     size_t count;
     const char *path;
     hl_plot_options options;
-    struct session session;
+    struct setup setup;
 
     hl_plot *plot;
 };
@@ -52,7 +52,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         request->options.theme = option_theme(state, argument);
         return 0;
     case ARGP_KEY_INIT:
-        state->child_inputs[0] = &request->session;
+        state->child_inputs[0] = &request->setup;
         return 0;
     case ARGP_KEY_ARGS:
         request->sources = state->argv + state->next;
@@ -76,7 +76,7 @@ static const struct argp parser = {
     .doc = "Plot population against generation.\v" PATTERN_HELP "\n\n" COUNT_HELP "\n\nExamples:\n"
            "  hashlife plot r-pentomino acorn -g 6000 -o methuselahs.svg\n"
            "  hashlife plot gosper-gun breeder -g 1e100 --log -o growth.svg",
-    .children = (const struct argp_child[]){{.argp = &session_parser}, {0}},
+    .children = (const struct argp_child[]){{.argp = &setup_parser}, {0}},
 };
 
 static const char *label_of(const hl_pattern *pattern, const char *source)
@@ -85,33 +85,33 @@ static const char *label_of(const hl_pattern *pattern, const char *source)
     return *name ? name : strcmp(source, "-") == 0 ? "standard input" : basename(source);
 }
 
-static int add_curve(struct session *session, size_t index, void *context)
+static int add_curve(struct setup *setup, size_t index, void *context)
 {
     struct request *request = context;
     const char *source = request->sources[index];
     hl_pattern *pattern;
-    int opened = session_open(session, source, &pattern);
+    int opened = setup_open(setup, source, &pattern);
     if (opened != EXIT_SUCCESS)
         return opened;
 
     struct progress progress;
-    drawing_begin(session->engine, &progress);
+    drawing_begin(setup->engine, &progress);
     hl_status status = hl_plot_add(request->plot, pattern, label_of(pattern, source));
-    drawing_end(session->engine, &progress);
+    drawing_end(setup->engine, &progress);
     if (status == HL_ERR_CANCELLED)
         complain("%s: stopped by %s, so its curve ends early", source, stop_cause());
     else if (status != HL_OK)
-        complain("%s: %s", source, hl_engine_message(session->engine));
+        complain("%s: %s", source, hl_engine_message(setup->engine));
     hl_pattern_free(pattern);
     return exit_status_of(status);
 }
 
 static int plot(struct request *request)
 {
-    int status = session_for_each(&request->session, request->count, add_curve, request);
+    int status = setup_for_each(&request->setup, request->count, add_curve, request);
     if (status == EXIT_USAGE)
         return status;
-    int saved = checked(request->session.engine, hl_plot_save(request->plot));
+    int saved = checked(request->setup.engine, hl_plot_save(request->plot));
     return stop_cause() ? EXIT_STOPPED : status != EXIT_SUCCESS ? status : saved;
 }
 
@@ -120,14 +120,14 @@ int plot_command(int argc, char **argv)
     struct request request = {0};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
 
-    int status = session_start(&request.session);
-    hl_engine *engine = request.session.engine;
+    int status = setup_start(&request.setup);
+    hl_engine *engine = request.setup.engine;
     if (status == EXIT_SUCCESS)
         status =
             checked(engine, hl_plot_new(engine, request.path, &request.options, &request.plot));
     if (status == EXIT_SUCCESS)
         status = plot(&request);
     hl_plot_free(request.plot);
-    session_end(&request.session);
+    setup_end(&request.setup);
     return status;
 }

@@ -4,7 +4,7 @@
 #include "cli/drawing.h"
 #include "cli/messages.h"
 #include "cli/options.h"
-#include "cli/session.h"
+#include "cli/setup.h"
 #include "cli/stop.h"
 
 #include <string.h>
@@ -27,7 +27,7 @@ struct request {
     const char *cell, *size, *frames; /* As typed. */
     char *window;                     /* Owns the strings of `options.window`. */
     hl_render_options options;
-    struct session session;
+    struct setup setup;
 };
 
 static const struct argp_option options[] = {
@@ -107,7 +107,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         request->options.mode = (hl_play_mode)option_choice(state, "--mode", argument, modes);
         return 0;
     case ARGP_KEY_INIT:
-        state->child_inputs[0] = &request->session;
+        state->child_inputs[0] = &request->setup;
         return 0;
     case ARGP_KEY_ARG:
         if (request->source)
@@ -134,24 +134,24 @@ static const struct argp parser = {
            "  hashlife render breeder -g 1e12 -o breeder.png\n"
            "  hashlife render glider --torus 8x8 --frames 32 --grid -o glider.gif\n"
            "  hashlife render acorn --frames 500 -i 4 -o acorn.html",
-    .children = (const struct argp_child[]){{.argp = &session_parser}, {0}},
+    .children = (const struct argp_child[]){{.argp = &setup_parser}, {0}},
 };
 
 static int read_numbers(struct request *request)
 {
-    struct session *session = &request->session;
+    struct setup *setup = &request->setup;
     hl_render_options *wanted = &request->options;
-    int status = read_amount(session, "--cell", request->cell, &wanted->cell_pixels);
+    int status = read_amount(setup, "--cell", request->cell, &wanted->cell_pixels);
     if (status == EXIT_SUCCESS)
-        status = read_amount(session, "--frames", request->frames, &wanted->frames);
+        status = read_amount(setup, "--frames", request->frames, &wanted->frames);
     if (status == EXIT_SUCCESS)
-        status = read_size(session, "--size", request->size, &wanted->width, &wanted->height);
+        status = read_size(setup, "--size", request->size, &wanted->width, &wanted->height);
     return status;
 }
 
 static int render(const struct request *request, const hl_pattern *pattern)
 {
-    hl_engine *engine = request->session.engine;
+    hl_engine *engine = request->setup.engine;
     struct progress progress;
     drawing_begin(engine, &progress);
     hl_status status = hl_pattern_render(pattern, request->path, &request->options);
@@ -168,15 +168,15 @@ int render_command(int argc, char **argv)
     argp_parse(&parser, argc, argv, 0, NULL, &request);
 
     hl_pattern *pattern = NULL;
-    int status = session_start(&request.session);
+    int status = setup_start(&request.setup);
     if (status == EXIT_SUCCESS)
         status = read_numbers(&request);
     if (status == EXIT_SUCCESS)
-        status = session_open(&request.session, request.source, &pattern);
+        status = setup_open(&request.setup, request.source, &pattern);
     if (status == EXIT_SUCCESS)
         status = render(&request, pattern);
     hl_pattern_free(pattern);
-    session_end(&request.session);
+    setup_end(&request.setup);
     free(request.window);
     return status;
 }

@@ -2,7 +2,7 @@
 #include "cli/messages.h"
 #include "cli/options.h"
 #include "cli/runner.h"
-#include "cli/session.h"
+#include "cli/setup.h"
 #include "cli/stop.h"
 #include "cli/text.h"
 
@@ -27,7 +27,7 @@ struct request {
     bool json, csv, stats;
     struct checkpoint checkpoint;
     struct output output;
-    struct session session;
+    struct setup setup;
 };
 
 /* ---- Options -------------------------------------------------------------------------------- */
@@ -134,7 +134,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         return 0;
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &request->output;
-        state->child_inputs[1] = &request->session;
+        state->child_inputs[1] = &request->setup;
         return 0;
     case ARGP_KEY_ARG:
         if (request->source)
@@ -158,8 +158,7 @@ static const struct argp parser = {
            "  hashlife run gosper-gun -g 1e30\n"
            "  hashlife run acorn -g 6000 -i 100 --csv\n"
            "  hashlife run big.rle -g 2^40 --checkpoint big.mc.gz -o result.mc",
-    .children =
-        (const struct argp_child[]){{.argp = &output_parser}, {.argp = &session_parser}, {0}},
+    .children = (const struct argp_child[]){{.argp = &output_parser}, {.argp = &setup_parser}, {0}},
 };
 
 /* ---- Running -------------------------------------------------------------------------------- */
@@ -220,12 +219,12 @@ static int prepare(struct run *run, const char *source, const char *generation)
 /* `schedule` is in plain decimals. */
 static int open_and_run(struct request *request, const hl_schedule *schedule)
 {
-    struct run run = {.engine = request->session.engine,
+    struct run run = {.engine = request->setup.engine,
                       .checkpoint = request->checkpoint,
                       .output = request->output};
     hl_measures start;
     double start_time = seconds_now();
-    int status = session_open(&request->session, request->source, &run.pattern);
+    int status = setup_open(&request->setup, request->source, &run.pattern);
     if (status == EXIT_SUCCESS)
         status = checked(run.engine, hl_pattern_measure(run.pattern, &start));
     if (status == EXIT_SUCCESS) {
@@ -246,14 +245,14 @@ static int open_and_run(struct request *request, const hl_schedule *schedule)
 
 static int perform(struct request *request)
 {
-    struct session *session = &request->session;
+    struct setup *setup = &request->setup;
     const hl_schedule *typed = &request->schedule;
     char *generations = NULL, *to = NULL, *every = NULL;
-    int status = session_count(session, "--generations", typed->generations, &generations);
+    int status = setup_count(setup, "--generations", typed->generations, &generations);
     if (status == EXIT_SUCCESS)
-        status = session_count(session, "--to", typed->to, &to);
+        status = setup_count(setup, "--to", typed->to, &to);
     if (status == EXIT_SUCCESS)
-        status = session_count(session, "--every", typed->every, &every);
+        status = setup_count(setup, "--every", typed->every, &every);
     if (status == EXIT_SUCCESS && every && strcmp(every, "0") == 0) {
         complain("--every: the step must be at least 1");
         status = EXIT_USAGE;
@@ -271,11 +270,11 @@ int run_command(int argc, char **argv)
     struct request request = {0};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
 
-    int status = session_start(&request.session);
+    int status = setup_start(&request.setup);
     if (status == EXIT_SUCCESS) {
-        hl_engine_set_method(request.session.engine, request.method);
+        hl_engine_set_method(request.setup.engine, request.method);
         status = perform(&request);
     }
-    session_end(&request.session);
+    setup_end(&request.setup);
     return status;
 }

@@ -4,7 +4,7 @@
 #include "cli/messages.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "cli/session.h"
+#include "cli/setup.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -23,7 +23,7 @@ struct request {
     hl_soup soup;
     bool seeded;
     struct output output;
-    struct session session;
+    struct setup setup;
 };
 
 static const struct argp_option options[] = {
@@ -58,7 +58,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         return 0;
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &request->output;
-        state->child_inputs[1] = &request->session;
+        state->child_inputs[1] = &request->setup;
         return 0;
     case ARGP_KEY_ARG:
         if (request->size)
@@ -80,8 +80,7 @@ static const struct argp parser = {
            "Examples:\n"
            "  hashlife soup 40x30 --torus 40x30 | hashlife view -\n"
            "  hashlife soup 16x16 --density 0.5 --seed 7 | hashlife run - -g 1e6",
-    .children =
-        (const struct argp_child[]){{.argp = &output_parser}, {.argp = &session_parser}, {0}},
+    .children = (const struct argp_child[]){{.argp = &output_parser}, {.argp = &setup_parser}, {0}},
 };
 
 /* Short, since people will type it in again. */
@@ -114,9 +113,9 @@ static hl_status fill_and_describe(hl_pattern *pattern, const hl_soup *soup)
 
 static int make_soup(struct request *request)
 {
-    hl_engine *engine = request->session.engine;
+    hl_engine *engine = request->setup.engine;
     hl_pattern *pattern;
-    int status = checked(engine, hl_pattern_new(engine, request->session.rule_and_grid, &pattern));
+    int status = checked(engine, hl_pattern_new(engine, request->setup.rule_and_grid, &pattern));
     if (status == EXIT_SUCCESS)
         status = output_check(&request->output, engine, pattern);
     if (status == EXIT_SUCCESS)
@@ -133,13 +132,13 @@ int soup_command(int argc, char **argv)
     argp_parse(&parser, argc, argv, 0, NULL, &request);
 
     hl_soup *soup = &request.soup;
-    int status = session_start(&request.session);
+    int status = setup_start(&request.setup);
     if (status == EXIT_SUCCESS)
-        status = read_size(&request.session, "soup", request.size, &soup->width, &soup->height);
+        status = read_size(&request.setup, "soup", request.size, &soup->width, &soup->height);
     if (status == EXIT_SUCCESS && !request.seeded)
         status = choose_seed(soup);
     if (status == EXIT_SUCCESS)
         status = make_soup(&request);
-    session_end(&request.session);
+    setup_end(&request.setup);
     return status;
 }

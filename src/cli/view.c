@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/messages.h"
 #include "cli/options.h"
-#include "cli/session.h"
+#include "cli/setup.h"
 #include "cli/stop.h"
 #include "cli/view/terminal.h"
 #include "cli/view/viewer.h"
@@ -16,7 +16,7 @@ struct request {
     const char *source;
     const char *generations, *step; /* As typed. */
     bool blocks;
-    struct session session;
+    struct setup setup;
 };
 
 static const struct argp_option options[] = {
@@ -40,7 +40,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         request->blocks = true;
         return 0;
     case ARGP_KEY_INIT:
-        state->child_inputs[0] = &request->session;
+        state->child_inputs[0] = &request->setup;
         return 0;
     case ARGP_KEY_ARG:
         if (request->source)
@@ -62,13 +62,13 @@ static const struct argp parser = {
            "quits.\v" PATTERN_HELP "\n\n" COUNT_HELP "\n\nExamples:\n"
            "  hashlife view gosper-gun\n"
            "  hashlife view breeder -g 1e12",
-    .children = (const struct argp_child[]){{.argp = &session_parser}, {0}},
+    .children = (const struct argp_child[]){{.argp = &setup_parser}, {0}},
 };
 
-static int read_count(struct session *session, const char *option, const char *text, mpz_t count)
+static int read_count(struct setup *setup, const char *option, const char *text, mpz_t count)
 {
     char *decimal;
-    int status = session_count(session, option, text, &decimal);
+    int status = setup_count(setup, option, text, &decimal);
     if (decimal)
         mpz_set_str(count, decimal, 10);
     free(decimal);
@@ -77,16 +77,16 @@ static int read_count(struct session *session, const char *option, const char *t
 
 static int prepare(struct request *request, struct viewer *viewer, mpz_t generations)
 {
-    struct session *session = &request->session;
-    int status = read_count(session, "--generations", request->generations, generations);
+    struct setup *setup = &request->setup;
+    int status = read_count(setup, "--generations", request->generations, generations);
     if (status == EXIT_SUCCESS)
-        status = read_count(session, "--every", request->step, viewer->step);
+        status = read_count(setup, "--every", request->step, viewer->step);
     if (status == EXIT_SUCCESS && mpz_sgn(viewer->step) == 0) {
         complain("--every: the step must be at least 1");
         return EXIT_USAGE;
     }
     if (status == EXIT_SUCCESS)
-        status = session_open(session, request->source, &viewer->start);
+        status = setup_open(setup, request->source, &viewer->start);
     if (status != EXIT_SUCCESS)
         return status;
     viewer_rewind(viewer);
@@ -113,7 +113,7 @@ static int show(struct viewer *viewer)
 
 static int view(struct request *request)
 {
-    struct viewer viewer = {.engine = request->session.engine, .braille = !request->blocks};
+    struct viewer viewer = {.engine = request->setup.engine, .braille = !request->blocks};
     mpz_t generations;
     mpz_inits(generations, viewer.generation, viewer.target, NULL);
     mpz_init_set_ui(viewer.step, 1);
@@ -136,9 +136,9 @@ int view_command(int argc, char **argv)
 {
     struct request request = {0};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
-    int status = session_start(&request.session);
+    int status = setup_start(&request.setup);
     if (status == EXIT_SUCCESS)
         status = view(&request);
-    session_end(&request.session);
+    setup_end(&request.setup);
     return status;
 }

@@ -3,14 +3,14 @@
  * change each pattern as it is opened (-r, --torus). Functions that return an int have printed any
  * failure, and return an exit status.
  */
-#ifndef HL_CLI_SESSION_H
-#define HL_CLI_SESSION_H
+#ifndef HL_CLI_SETUP_H
+#define HL_CLI_SETUP_H
 
 #include <argp.h>
 #include <hashlife.h>
 
 /* Starts as all zero. */
-struct session {
+struct setup {
     size_t memory_bytes;
     unsigned threads;
     double time_limit_seconds;
@@ -21,23 +21,22 @@ struct session {
     char *rule_and_grid; /* What `rule` and `torus` come to, or NULL. */
 };
 
-/* A child for a command's parser. Its input is a struct session. */
-extern const struct argp session_parser;
+/* A child for a command's parser. Its input is a struct setup. */
+extern const struct argp setup_parser;
 
-/* Make the engine. Call session_end() whether or not this succeeds. */
-int session_start(struct session *session);
-void session_end(struct session *session);
+/* Make the engine. Call setup_end() whether or not this succeeds. */
+int setup_start(struct setup *setup);
+void setup_end(struct setup *setup);
 
 /* Read a PATTERN argument. The caller frees `*out`, which is NULL after a failure. */
-int session_open(struct session *session, const char *source, hl_pattern **out);
+int setup_open(struct setup *setup, const char *source, hl_pattern **out);
 
 /* Turn the count given to `option` into a decimal that the caller frees. NULL stays NULL. */
-int session_count(struct session *session, const char *option, const char *text, char **decimal);
+int setup_count(struct setup *setup, const char *option, const char *text, char **decimal);
 
-typedef int session_input_fn(struct session *session, size_t index, void *context);
+typedef int setup_input_fn(struct setup *setup, size_t index, void *context);
 
 /* Do each of `count` inputs, going on after a failure, until something asks for a stop. */
-int session_for_each(struct session *session, size_t count, session_input_fn *action,
-                     void *context);
+int setup_for_each(struct setup *setup, size_t count, setup_input_fn *action, void *context);
 
 #endif

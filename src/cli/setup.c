@@ -1,4 +1,4 @@
-#include "cli/session.h"
+#include "cli/setup.h"
 
 #include "cli/allocator.h"
 #include "cli/messages.h"
@@ -31,27 +31,27 @@ static const struct argp_option options[] = {
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
-    struct session *session = state->input;
+    struct setup *setup = state->input;
     switch (key) {
     case 'r':
-        session->rule = argument;
+        setup->rule = argument;
         return 0;
     case OPTION_TORUS:
         if (!strpbrk(argument, "xX"))
             usage_error(state, "--torus takes a size such as 40x30, not '%s'", argument);
-        session->torus = argument;
+        setup->torus = argument;
         return 0;
     case 'M':
-        session->memory_bytes = option_bytes(state, "--memory", argument);
+        setup->memory_bytes = option_bytes(state, "--memory", argument);
         return 0;
     case 'j':
-        session->threads = (unsigned)option_integer(state, "--threads", argument, 1, MAX_THREADS);
+        setup->threads = (unsigned)option_integer(state, "--threads", argument, 1, MAX_THREADS);
         return 0;
     case 'T':
-        session->time_limit_seconds = option_seconds(state, "--time-limit", argument);
+        setup->time_limit_seconds = option_seconds(state, "--time-limit", argument);
         return 0;
     case ARGP_KEY_END:
-        if (session->torus && session->rule && strchr(session->rule, ':'))
+        if (setup->torus && setup->rule && strchr(setup->rule, ':'))
             usage_error(state, "--torus and the suffix of --rule both give a grid; drop one");
         return 0;
     default:
@@ -59,75 +59,75 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     }
 }
 
-const struct argp session_parser = {.options = options, .parser = parse_option};
+const struct argp setup_parser = {.options = options, .parser = parse_option};
 
-int session_count(struct session *session, const char *option, const char *text, char **decimal)
+int setup_count(struct setup *setup, const char *option, const char *text, char **decimal)
 {
     *decimal = NULL;
-    hl_status status = text ? hl_count_parse(session->engine, text, decimal) : HL_OK;
+    hl_status status = text ? hl_count_parse(setup->engine, text, decimal) : HL_OK;
     if (status != HL_OK)
-        complain("%s: %s", option, hl_engine_message(session->engine));
+        complain("%s: %s", option, hl_engine_message(setup->engine));
     return exit_status_of(status);
 }
 
-static int join_rule_and_torus(struct session *session)
+static int join_rule_and_torus(struct setup *setup)
 {
-    size_t cross = strcspn(session->torus, "xX");
-    char *typed_width = allocated(strndup(session->torus, cross));
+    size_t cross = strcspn(setup->torus, "xX");
+    char *typed_width = allocated(strndup(setup->torus, cross));
     char *width = NULL;
     char *height = NULL;
-    int status = session_count(session, "--torus", typed_width, &width);
+    int status = setup_count(setup, "--torus", typed_width, &width);
     if (status == EXIT_SUCCESS)
-        status = session_count(session, "--torus", session->torus + cross + 1, &height);
+        status = setup_count(setup, "--torus", setup->torus + cross + 1, &height);
     if (status == EXIT_SUCCESS)
-        session->rule_and_grid =
-            format_text("%s:T%s,%s", session->rule ? session->rule : "", width, height);
+        setup->rule_and_grid =
+            format_text("%s:T%s,%s", setup->rule ? setup->rule : "", width, height);
     free(height);
     free(width);
     free(typed_width);
     return status;
 }
 
-int session_start(struct session *session)
+int setup_start(struct setup *setup)
 {
-    hl_status status = hl_engine_new(session->memory_bytes, session->threads, &session->engine);
+    hl_status status = hl_engine_new(setup->memory_bytes, setup->threads, &setup->engine);
     if (status != HL_OK) {
         complain("cannot start: %s", hl_status_text(status));
         return exit_status_of(status);
     }
-    stop_watch(session->engine, session->time_limit_seconds);
-    if (session->torus)
-        return join_rule_and_torus(session);
-    if (session->rule)
-        session->rule_and_grid = allocated(strdup(session->rule));
+    stop_watch(setup->engine, setup->time_limit_seconds);
+    if (setup->torus)
+        return join_rule_and_torus(setup);
+    if (setup->rule)
+        setup->rule_and_grid = allocated(strdup(setup->rule));
     return EXIT_SUCCESS;
 }
 
-void session_end(struct session *session)
+void setup_end(struct setup *setup)
 {
     stop_unwatch();
-    hl_engine_free(session->engine);
-    free(session->rule_and_grid);
+    hl_engine_free(setup->engine);
+    free(setup->rule_and_grid);
 }
 
-int session_open(struct session *session, const char *source, hl_pattern **out)
+int setup_open(struct setup *setup, const char *source, hl_pattern **out)
 {
-    hl_status status = hl_pattern_open(session->engine, source, out);
+    hl_status status = hl_pattern_open(setup->engine, source, out);
     if (status == HL_ERR_ARGUMENT) /* The file is at fault, not the command line. */
         status = HL_ERR_INPUT;
-    if (status != HL_OK || !session->rule_and_grid)
-        return checked(session->engine, status);
+    if (status != HL_OK || !setup->rule_and_grid)
+        return checked(setup->engine, status);
 
-    status = hl_pattern_set_rule(*out, session->rule_and_grid);
+    status = hl_pattern_set_rule(*out, setup->rule_and_grid);
     if (status != HL_OK) {
-        complain("%s: %s", source, hl_engine_message(session->engine));
+        complain("%s: %s", source, hl_engine_message(setup->engine));
         hl_pattern_free(*out);
         *out = NULL;
     }
     return exit_status_of(status);
 }
 
-int session_for_each(struct session *session, size_t count, session_input_fn *action, void *context)
+int setup_for_each(struct setup *setup, size_t count, setup_input_fn *action, void *context)
 {
     int worst = EXIT_SUCCESS;
     for (size_t index = 0; index < count; index++) {
@@ -135,7 +135,7 @@ int session_for_each(struct session *session, size_t count, session_input_fn *ac
             complain("stopped by %s after %zu of %zu inputs", stop_cause(), index, count);
             return EXIT_STOPPED;
         }
-        int status = action(session, index, context);
+        int status = action(setup, index, context);
         if (status == EXIT_USAGE) /* Every other input would meet the same. */
             return status;
         if (status != EXIT_SUCCESS)
