@@ -14,8 +14,7 @@ static const double TRIAL_SHARE = 0.125;
 static const double FIRST_TRIAL_SHARE = 0.25;
 static const double LEAST_STAKE_SECONDS = 200e-6; /* A few steps of the tree on a small pattern. */
 static const double STAKE_GROWTH = 1.5;
-static const double ESTIMATE_SECONDS =
-    1e-3; /* For which an estimate holds, while steps are short. */
+static const double ESTIMATE_SECONDS = 1e-3; /* How long an estimate holds for short steps. */
 
 enum {
     FORESEEN_GENERATIONS = 4096, /* A board may well repeat before more than this. */
