@@ -2,6 +2,8 @@
  */
 #include "base/memory.h"
 
+#include "base/arithmetic.h"
+
 #include <assert.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -13,7 +15,7 @@ static bool is_mapping(size_t bytes)
 
 static size_t round_to_huge_pages(size_t bytes)
 {
-    return (bytes + SLAB_BYTES - 1) / SLAB_BYTES * SLAB_BYTES;
+    return divide_up(bytes, SLAB_BYTES) * SLAB_BYTES;
 }
 
 /* The kernel gives huge pages only to ranges aligned to them. */

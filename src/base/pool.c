@@ -1,5 +1,6 @@
 #include "base/pool.h"
 
+#include "base/arithmetic.h"
 #include "base/clock.h"
 
 #include <pthread.h>
@@ -62,8 +63,7 @@ static bool run_one_chunk(struct pool *pool, bool from_back)
                                            from_back ? seen - (UINT64_C(1) << 32) : seen + 1));
     const struct job *job = &pool->job;
     size_t begin = (from_back ? (seen >> 32) - 1 : (uint32_t)seen) * job->chunk;
-    size_t end = begin + job->chunk;
-    job->task(job->context, begin, end < job->count ? end : job->count);
+    job->task(job->context, begin, size_min(begin + job->chunk, job->count));
     return true;
 }
 
@@ -171,7 +171,7 @@ unsigned pool_threads(const struct pool *pool)
 
 void pool_run(struct pool *pool, pool_task_fn *task, void *context, size_t count, size_t chunk)
 {
-    size_t chunks = (count + chunk - 1) / chunk;
+    size_t chunks = divide_up(count, chunk);
     pool->chunks_ever += chunks;
     if (pool->workers + 1 < pool->threads && pool->workers + 1 < chunks &&
         pool->chunks_ever > CHUNKS_BEFORE_WORKERS)

@@ -92,3 +92,11 @@ size_t option_choice(struct argp_state *state, const char *option, const char *t
     }
     usage_error(state, "%s takes %s, not '%s'", option, list, text);
 }
+
+void option_sole_pattern(struct argp_state *state, const char *command, const char *argument,
+                         const char **source)
+{
+    if (*source)
+        usage_error(state, "%s takes one PATTERN, but '%s' is a second", command, argument);
+    *source = argument;
+}

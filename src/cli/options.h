@@ -30,4 +30,8 @@ size_t option_bytes(struct argp_state *state, const char *option, const char *te
 size_t option_choice(struct argp_state *state, const char *option, const char *text,
                      const char *const *choices);
 
+/* Keep `argument` as `*source`, the one PATTERN that `command` takes. */
+void option_sole_pattern(struct argp_state *state, const char *command, const char *argument,
+                         const char **source);
+
 #endif

@@ -110,9 +110,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         state->child_inputs[0] = &request->setup;
         return 0;
     case ARGP_KEY_ARG:
-        if (request->source)
-            usage_error(state, "render takes one PATTERN, but '%s' is a second", argument);
-        request->source = argument;
+        option_sole_pattern(state, "render", argument, &request->source);
         return 0;
     case ARGP_KEY_END:
         if (!request->source || !request->path)

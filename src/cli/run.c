@@ -137,9 +137,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         state->child_inputs[1] = &request->setup;
         return 0;
     case ARGP_KEY_ARG:
-        if (request->source)
-            usage_error(state, "run takes one PATTERN, but '%s' is a second", argument);
-        request->source = argument;
+        option_sole_pattern(state, "run", argument, &request->source);
         return 0;
     case ARGP_KEY_END:
         check_request(state, request);

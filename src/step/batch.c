@@ -1,5 +1,7 @@
 #include "step/batch.h"
 
+#include "base/arithmetic.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -44,7 +46,7 @@ INLINE void for_chunks(struct batch *batch, pool_task_fn *task, void *context, s
         return;
     }
     for (size_t begin = 0; begin < count; begin += chunk)
-        task(context, begin, count - begin < chunk ? count : begin + chunk);
+        task(context, begin, size_min(begin + chunk, count));
 }
 
 /* Put `key` at `count` in `parts` unless it is empty. Gives the new count. */
@@ -237,10 +239,10 @@ static void run_kernel(const struct batch *batch, const struct quad *quads, size
     size_t group = KERNEL_CHUNK_PLANES / tree->planes;
     struct leaf_plane leaves[KERNEL_CHUNK_PLANES];
     for (size_t first = 0; first < count; first += group) {
-        size_t size = count - first < group ? count - first : group;
+        size_t size = size_min(count - first, group);
         for (size_t i = 0; i < size; i++) {
             const struct leaf_plane *quarters[4];
-            const struct quad *next = &quads[first + i + 2 < count ? first + i + 2 : count - 1];
+            const struct quad *next = &quads[size_min(first + i + 2, count - 1)];
 #pragma GCC unroll 4
             for (unsigned quadrant = 0; quadrant < 4; quadrant++) {
                 quarters[quadrant] = tree_leaf(tree, quads[first + i].child[quadrant]);
