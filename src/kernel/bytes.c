@@ -1,12 +1,11 @@
 #include "kernel/bytes.h"
 
+#include "base/inline.h"
 #include "kernel/bands.h"
 #include "kernel/byte_rows.h"
 #include "kernel/decision.h"
 
 #include <string.h>
-
-#define INLINE static inline __attribute__((always_inline))
 
 enum {
     SMALL_LEVEL = 2,

@@ -2,13 +2,13 @@
 #ifndef HL_KERNEL_SUMS_H
 #define HL_KERNEL_SUMS_H
 
+#include "base/inline.h"
 #include "kernel/automaton.h"
 #include "kernel/tally.h"
 
 #include <endian.h>
 #include <string.h>
 
-#define INLINE static inline __attribute__((always_inline))
 #define EACH_PART _Pragma("GCC unroll 4") for (unsigned part = 0; part < width; part++)
 
 #if defined(__AVX512BW__)

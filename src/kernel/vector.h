@@ -2,6 +2,7 @@
 #ifndef HL_KERNEL_VECTOR_H
 #define HL_KERNEL_VECTOR_H
 
+#include "base/inline.h"
 #include "kernel/bands.h"
 
 #include <stdbool.h>
@@ -32,7 +33,6 @@
 
 #define SELECT(select, if_set, if_clear) ((if_clear) ^ ((select) & ((if_set) ^ (if_clear))))
 
-#define INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE static __attribute__((noinline, unused))
 
 /* With a sanitizer's checks these loops are too large for the compiler to unroll. */

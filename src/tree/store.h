@@ -12,15 +12,18 @@
 #ifndef HL_TREE_STORE_H
 #define HL_TREE_STORE_H
 
+#include "base/arithmetic.h"
 #include "tree/forest.h"
 
+#include <stdalign.h>
 #include <stdatomic.h>
 
 typedef uint32_t node_id;
 
 enum {
     STORE_ID_BITS = 30,
-    STORE_MAX_KEYS = 512, /* In one call. */
+    STORE_MAX_QUERIES = 512, /* In one call. */
+    STORE_MAX_KEYS = 128,
     STORE_ID_RANGES = 128,
 };
 
@@ -83,23 +86,28 @@ struct id_ranges {
     } of[STORE_ID_RANGES];
 };
 
-/* Keys of the size of a quad, each for any store. The spare places are for lists without branches.
- */
-struct lookups {
-    size_t count;
-    struct quad keys[STORE_MAX_KEYS + 1];
-    struct store *stores[STORE_MAX_KEYS + 1];
-    node_id ids[STORE_MAX_KEYS + 1];
-    void *items[STORE_MAX_KEYS + 1];
+/* A key of the size of a quad, and the item that it has in a store. */
+struct query {
+    alignas(CACHE_LINE) struct quad key;
+    struct store *store;
+    void *item;
+    node_id id;
+    uint32_t tag; /* This and the next are the store's own. */
+    struct bucket *home;
+    union { /* The caller's. */
+        uint32_t slot;
+        node_id *destination;
+    };
 };
 
 /*
- * Find or add every key, and give NULL. Or give a store that has no room: the ids then mean
- * nothing, and it is safe to try again. `shared` is NULL unless other threads are at work too.
+ * Find or add the keys from `first` up to `end`, and give NULL. Or give a store that has no room:
+ * the ids then mean nothing, and it is safe to try again. `shared` is NULL unless other threads are
+ * at work too.
  */
-struct store *store_intern_lookups(struct lookups *lookups, struct id_ranges *shared);
+struct store *store_answer(struct query *first, struct query *end, struct id_ranges *shared);
 
-/* The same for keys of any size, in one store. */
+/* The same for up to STORE_MAX_KEYS keys of any size, in one store. */
 struct store *store_intern(struct store *store, const void *keys, size_t count, node_id *ids,
                            struct id_ranges *shared);
 

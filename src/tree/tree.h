@@ -211,6 +211,13 @@ static inline struct store *tree_memos(const struct tree *tree, unsigned level)
     return &tree->levels[level].memos;
 }
 
+/* The level that one of those two is for. */
+static inline unsigned tree_level_of(const struct tree *tree, const struct store *store)
+{
+    return (unsigned)((size_t)((const char *)store - (const char *)tree->levels) /
+                      sizeof *tree->levels);
+}
+
 static inline struct node *tree_node(const struct tree *tree, unsigned level, node_id id)
 {
     return (struct node *)tree_squares(tree, level)->items.data + id;

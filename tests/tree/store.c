@@ -41,19 +41,18 @@ Test(store, equal_keys_get_equal_ids_as_it_grows)
     bool right = true;
     for (unsigned call = 0; call < 5000; call++) {
         uint32_t numbers[CALL_KEYS];
-        struct lookups lookups = {.count = CALL_KEYS};
+        struct query queries[CALL_KEYS];
         for (size_t i = 0; i < CALL_KEYS; i++) {
             numbers[i] = random_below(&random, DISTINCT_KEYS >> random_below(&random, 12));
-            lookups.keys[i] = key_of(numbers[i]);
-            lookups.stores[i] = &store;
+            queries[i] = (struct query){.key = key_of(numbers[i]), .store = &store};
         }
-        while (store_intern_lookups(&lookups, NULL))
+        while (store_answer(queries, queries + CALL_KEYS, NULL))
             cr_assert(store_reserve(&store, &engine->forest, 1));
         for (size_t i = 0; i < CALL_KEYS; i++) {
             if (numbers[i] != 0 && known[numbers[i]] == 0)
                 known[numbers[i]] = distinct++;
-            right &= lookups.ids[i] == known[numbers[i]] &&
-                     lookups.items[i] == store_item(&store, lookups.ids[i]);
+            right &= queries[i].id == known[numbers[i]] &&
+                     queries[i].item == store_item(&store, queries[i].id);
         }
     }
     cr_assert(right);

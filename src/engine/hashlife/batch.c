@@ -1,8 +1,7 @@
 #include "engine/hashlife/batch.h"
 
-#include <string.h>
-
-#define INLINE static inline __attribute__((always_inline))
+#include "engine/hashlife/slots.h"
+#include "tree/index.h"
 
 enum {
     /* Tasks of each stage in a round. All their requests fit one call of the store. */
@@ -10,6 +9,8 @@ enum {
     REGROUPS = 40,
     JOINS = 64,
     KERNELS = 32,
+    BATCH_TASKS = SPLITS + REGROUPS + JOINS,
+    BATCH_QUERIES = SPLITS * PARTS_OF_SQUARE + REGROUPS * 4 + JOINS + 2,
     CELL_GENERATIONS_PER_TASK = 1 << 14, /* In Life, as slow as any other stage. */
     ROUND_WEIGHT = 1 << 13,              /* Limits are looked at only between rounds. */
     DETAIL_COUNT_BITS = MEMO_DETAIL_BITS - 2,
@@ -68,22 +69,18 @@ uint64_t descent_detail(const struct descent *descent, unsigned level)
 
 /* ---- Starting tasks ---- */
 
-INLINE void start_full(struct worker *worker, unsigned level, node_id square, const void *node)
+INLINE void start_full(struct worker *worker, unsigned level, node_id square,
+                       const struct node *node)
 {
     const struct tree *tree = worker->tasks->tree;
-    bool has_leaves = level == tree->leaf_level + 1;
-    const struct store *below = tree_squares(tree, level - 1);
-    const char *items = below->items.data;
-    size_t item_bytes = below->item_bytes;
-#pragma GCC unroll 4
-    for (unsigned quadrant = 0; quadrant < 4; quadrant++) {
-        const char *quarter =
-            items + ((const struct node *)node)->quad.child[quadrant] * item_bytes;
-        __builtin_prefetch(quarter);
-        __builtin_prefetch(quarter + offsetof(struct node, result));
+    if (level == tree->leaf_level + 1) {
+        worker_start(worker, level, square, 0, STAGE_KERNEL);
+        return;
     }
-    worker_start(worker, level, square, 0,
-                 has_leaves ? STAGE_KERNEL : stages_of(STAGE_SPLIT, STAGE_REGROUP));
+#pragma GCC unroll 4
+    for (unsigned quadrant = 0; quadrant < 4; quadrant++)
+        __builtin_prefetch(&tree_node(tree, level - 1, node->quad.child[quadrant])->quad.child[SW]);
+    worker_start(worker, level, square, 0, stages_of(STAGE_SPLIT, STAGE_REGROUP));
 }
 
 void batch_start_full(struct worker *worker, unsigned level, node_id square)
@@ -102,138 +99,204 @@ void batch_start_short(struct worker *worker, unsigned level, node_id memo)
                                                : stages[descent_halves(descent_of(worker), level)]);
 }
 
-/* ---- Listing keys. About a third are empty, and are left out, without a branch. ---- */
-
-INLINE size_t add_key(struct requests *requests, size_t count, struct store *store, quad_vector key,
-                      slot_id slot)
+INLINE void start_full_part(struct worker *worker, const struct query *part)
 {
-    uint64_t halves[2];
-    memcpy(&requests->items.keys[count], &key, sizeof key);
-    memcpy(halves, &key, sizeof halves);
-    requests->items.stores[count] = store;
-    requests->slots[count] = slot;
-    return count + ((halves[0] | halves[1]) != 0);
+    start_full(worker, slot_owner(worker, part->slot)->level - 1U, part->id, part->item);
 }
 
-/* The five parts that straddle a square's quarters. */
-INLINE size_t add_inner_parts(const struct worker *worker, task_id id, struct requests *requests,
-                              size_t count)
+static void start_short_part(struct worker *worker, const struct query *part)
 {
-    static const unsigned inner_parts[] = {1, 3, 4, 5, 7};
-    const struct tree *tree = worker->tasks->tree;
-    const struct task *task = &worker->all[id];
-    struct store *below = tree_squares(tree, task->level - 1U);
-    quad_vector parts[PARTS_OF_SQUARE];
-    split_quad(below->items.data, tree_node(tree, task->level, task->square)->quad, parts);
-#pragma GCC unroll 5
-    for (unsigned i = 0; i < 5; i++)
-        count = add_key(requests, count, below, parts[inner_parts[i]], slot_of(id, inner_parts[i]));
-    return count;
+    batch_start_short(worker, slot_owner(worker, part->slot)->level - 1U, part->id);
 }
 
-/* The other four have their ids already. */
-INLINE size_t add_corner_parts(const struct worker *worker, task_id id, struct requests *requests,
-                               size_t count)
-{
-    const struct tree *tree = worker->tasks->tree;
-    const struct task *task = &worker->all[id];
-    struct node *below = tree_node(tree, task->level - 1U, 0);
-    struct quad quad = tree_node(tree, task->level, task->square)->quad;
-#pragma GCC unroll 4
-    for (unsigned quadrant = 0; quadrant < 4; quadrant++) {
-        requests->items.ids[count + quadrant] = quad.child[quadrant];
-        requests->items.items[count + quadrant] = &below[quad.child[quadrant]];
-        requests->slots[count + quadrant] = slot_of(id, corner_part(quadrant));
-    }
-    return count + 4;
-}
+/* ---- Listing keys. Each of these adds a task's queries at `end`, and gives the new end. ---- */
 
 INLINE quad_vector ids_of(quad_vector results)
 {
     return results & result_id(UINT32_MAX);
 }
 
-INLINE size_t add_groups(const struct worker *worker, task_id id, struct requests *requests,
-                         size_t count)
+INLINE struct query *add_joined(struct level *level, const struct task *task, struct query *end)
 {
-    const struct task *task = &worker->all[id];
-    struct store *below = tree_squares(worker->tasks->tree, task->level - 1U);
-#pragma GCC unroll 4
-    for (unsigned quadrant = 0; quadrant < 4; quadrant++)
-        count = add_key(requests, count, below, ids_of(group_quarters(task->slots, quadrant)),
-                        slot_of(id, FIRST_GROUP_SLOT + quadrant));
-    return count;
+    *(quad_vector *)&end->key = ids_of(*(const quad_vector *)&task->slots[FIRST_GROUP_SLOT]);
+    end->store = &level[-1].squares;
+    return end + 1;
 }
 
-INLINE void add_joined(const struct worker *worker, task_id id, struct lookups *lookups,
-                       size_t place)
+INLINE struct query *add_groups(struct level *level, const struct task *task, slot_id slots,
+                                struct query *end)
 {
-    const struct task *task = &worker->all[id];
-    *(quad_vector *)&lookups->keys[place] =
-        ids_of(*(const quad_vector *)&task->slots[FIRST_GROUP_SLOT]);
-    lookups->stores[place] = tree_squares(worker->tasks->tree, task->level - 1U);
+#pragma GCC unroll 4
+    for (unsigned quadrant = 0; quadrant < 4; quadrant++)
+        end = query_add(end, &level[-1].squares, ids_of(group_quarters(task->slots, quadrant)),
+                        slots + FIRST_GROUP_SLOT + quadrant);
+    return end;
+}
+
+/* The four corners have their ids already, and go below `*corners`, unless their results are known.
+ */
+INLINE struct query *add_parts(struct level *level, struct task *task, slot_id slots,
+                               struct query *end, struct query **corners, bool asks_short,
+                               bool notes_reuse)
+{
+    static const unsigned inner_parts[] = {1, 3, 4, 5, 7};
+    struct node *below = level[-1].squares.items.data;
+    struct quad quad = ((struct node *)level->squares.items.data)[task->square].quad;
+    quad_vector parts[PARTS_OF_SQUARE];
+    split_quad(below, quad, parts);
+#pragma GCC unroll 5
+    for (unsigned i = 0; i < 5; i++)
+        end = query_add(end, &level[-1].squares, parts[inner_parts[i]], slots + inner_parts[i]);
+#pragma GCC unroll 4
+    for (unsigned quadrant = 0; quadrant < 4; quadrant++) {
+        struct query *corner = *corners - 1;
+        struct node *node = &below[corner->id = quad.child[quadrant]];
+        corner->item = node;
+        corner->slot = slots + corner_part(quadrant);
+        *corners -=
+            asks_short || !slot_fill(&task->slots[corner_part(quadrant)], node, true, notes_reuse);
+    }
+    return end;
 }
 
 /* ---- Split, regroup and join ---- */
 
-/* Turn requests for squares into requests for their short results. */
-static struct store *find_memos(struct worker *worker, struct requests *requests)
+/* The tasks of a round. The three stages go together, so that they wait for memory together. */
+struct batch {
+    size_t joins, count; /* The joins come first, and so do their queries. */
+    struct query *end;
+    struct query *corners; /* From here to the end of the array. */
+};
+
+INLINE struct batch take_batch(struct worker *worker, bool asks_short, task_id *taken,
+                               struct query *queries)
 {
-    struct lookups *items = &requests->items;
-    size_t count = 0;
-    for (size_t i = 0; i < items->count; i++) {
-        unsigned level = slot_owner(worker, requests->slots[i])->level - 1U;
-        struct memo_key key = descent_key(descent_of(worker), level, items->ids[i]);
-        memcpy(&items->keys[count], &key, sizeof key);
-        items->stores[count] = tree_memos(worker->tasks->tree, level);
-        requests->slots[count] = requests->slots[i];
-        count += key.square != 0;
+    struct level *levels = worker->tasks->tree->levels;
+    struct task *all = worker->all;
+    bool notes_reuse = worker->tasks->notes_reuse;
+    struct batch batch = {.end = queries, .corners = queries + BATCH_QUERIES};
+    const task_id *ready;
+    batch.joins = asks_short ? 0 : worker_take(worker, STAGE_JOIN, JOINS, &ready);
+    while (batch.count < batch.joins) {
+        task_id id = taken[batch.count++] = *ready++;
+        batch.end = add_joined(&levels[all[id].level], &all[id], batch.end);
     }
-    items->count = count;
-    return store_intern_lookups(items, worker->shared);
+    for (size_t left = worker_take(worker, asks_short ? STAGE_REGROUP_SHORT : STAGE_REGROUP,
+                                   REGROUPS, &ready);
+         left > 0; left--) {
+        task_id id = taken[batch.count++] = *ready++;
+        batch.end = add_groups(&levels[all[id].level], &all[id], slot_of(id, 0), batch.end);
+    }
+    for (size_t left =
+             worker_take(worker, asks_short ? STAGE_SPLIT_SHORT : STAGE_SPLIT, SPLITS, &ready);
+         left > 0; left--) {
+        task_id id = taken[batch.count++] = *ready++;
+        batch.end = add_parts(&levels[all[id].level], &all[id], slot_of(id, 0), batch.end,
+                              &batch.corners, asks_short, notes_reuse);
+    }
+    return batch;
 }
 
-/* The three stages share one call of the store, so that they wait for memory together. */
-INLINE struct store *advance_nodes(struct worker *worker, bool asks_short)
+/* Add queries for the memos of the short results of squares. They may overwrite those for the
+ * squares. */
+static struct query *add_memos(const struct worker *worker, const struct query *square,
+                               const struct query *last, struct query *end)
 {
-    task_id taken[SPLITS + REGROUPS + JOINS];
-    size_t splits =
-        worker_take(worker, asks_short ? STAGE_SPLIT_SHORT : STAGE_SPLIT, SPLITS, taken);
-    size_t askers = splits + worker_take(worker, asks_short ? STAGE_REGROUP_SHORT : STAGE_REGROUP,
-                                         REGROUPS, taken + splits);
-    size_t joins = asks_short ? 0 : worker_take(worker, STAGE_JOIN, JOINS, taken + askers);
-
-    struct requests requests;
-    size_t count = 0;
-    for (size_t i = splits; i < askers; i++)
-        count = add_groups(worker, taken[i], &requests, count);
-    for (size_t i = 0; i < splits; i++)
-        count = add_inner_parts(worker, taken[i], &requests, count);
-    for (size_t i = 0; i < joins; i++)
-        add_joined(worker, taken[askers + i], &requests.items, count + i);
-    requests.items.count = count + joins;
-    if (worker->shared)
-        worker_foresee_finish(worker, taken + askers, joins);
-    struct store *full = store_intern_lookups(&requests.items, worker->shared);
-    if (full)
-        return worker_put_back(worker, taken, askers + joins, full);
-
-    worker_finish(worker, taken + askers, joins, requests.items.ids + count);
-    for (size_t i = 0; i < splits; i++)
-        count = add_corner_parts(worker, taken[i], &requests, count);
-    requests.items.count = count;
-    if (asks_short && (full = find_memos(worker, &requests)))
-        return worker_put_back(worker, taken, askers, full);
-
-    worker_ask(worker, taken, askers, &requests);
-    for (size_t i = 0; i < requests.items.count; i++) {
-        unsigned level = slot_owner(worker, requests.slots[i])->level - 1U;
-        if (asks_short)
-            batch_start_short(worker, level, requests.items.ids[i]);
-        else
-            start_full(worker, level, requests.items.ids[i], requests.items.items[i]);
+    for (; square < last; square++) {
+        unsigned level = slot_owner(worker, square->slot)->level - 1U;
+        struct memo_key key = descent_key(descent_of(worker), level, square->id);
+        memcpy(&end->key, &key, sizeof key);
+        end->store = tree_memos(worker->tasks->tree, level);
+        end->slot = square->slot;
+        end += key.square != 0;
     }
+    return end;
+}
+
+__attribute__((noinline)) static struct store *ask_short(struct worker *worker)
+{
+    task_id taken[BATCH_TASKS];
+    struct query queries[BATCH_QUERIES];
+    struct batch batch = take_batch(worker, true, taken, queries);
+    struct store *full = store_answer(queries, batch.end, worker->shared);
+    if (!full) {
+        batch.end = add_memos(worker, queries, batch.end, queries);
+        batch.end = add_memos(worker, batch.corners, queries + BATCH_QUERIES, batch.end);
+        full = store_answer(queries, batch.end, worker->shared);
+    }
+    if (full)
+        return worker_put_back(worker, taken, batch.count, full);
+    worker_ask(worker, taken, batch.count, queries, batch.end, start_short_part);
     return NULL;
+}
+
+/*
+ * This is store_answer(), worker_finish() and worker_ask() with their passes merged. Most queries
+ * find a square that has its result, and are done with after three.
+ */
+INLINE struct store *ask_full(struct worker *worker, bool shared)
+{
+    const struct access access = {sizeof(struct quad), sizeof(struct node), shared, worker->shared};
+    task_id taken[BATCH_TASKS];
+    struct query queries[BATCH_QUERIES];
+    struct query *open[BATCH_QUERIES];
+    struct query **last = open;
+    const struct batch batch = take_batch(worker, false, taken, queries);
+    for (struct query *query = queries; query < batch.end; query++)
+        query_aim(access, query, &query->key);
+    if (shared)
+        worker_foresee_finish(worker, taken, batch.joins);
+    for (struct query *query = queries; query < batch.end; query++)
+        query_guess(access, query);
+    bool notes_reuse = worker->tasks->notes_reuse;
+    result_word *slots = slot_word(worker, 0);
+    for (struct query *query = queries + batch.joins; query < batch.end; query++) {
+        bool is_done = slot_fill(slots + query->slot, query->item,
+                                 query_is_right(access, query, &query->key), notes_reuse);
+        *last = query;
+        last += !is_done;
+    }
+    for (struct query **query = open; query < last; query++)
+        query_foresee(access, *query);
+    for (struct query *query = queries; query < queries + batch.joins; query++) {
+        if (!query_is_right(access, query, &query->key) &&
+            !query_settle(access, query, &query->key))
+            return worker_put_back(worker, taken, batch.count, query->store);
+    }
+    for (struct query **query = open; query < last; query++) {
+        if (!query_settle(access, *query, &(*query)->key))
+            return worker_put_back(worker, taken, batch.count, (*query)->store);
+    }
+    for (size_t i = 0; i < batch.joins; i++)
+        task_finish(worker, shared, taken[i], queries[i].id);
+    for (struct query *corner = batch.corners; corner < queries + BATCH_QUERIES; corner++)
+        *last++ = corner;
+    slots_await(worker, shared, taken + batch.joins, batch.count - batch.joins, open, last,
+                start_full_part);
+    return NULL;
+}
+
+static size_t full_askers(const struct worker *worker)
+{
+    const size_t *ready = worker->ready_counts;
+    return ready[STAGE_SPLIT] + ready[STAGE_REGROUP] + ready[STAGE_JOIN];
+}
+
+/* Alone, a round of a few tasks is so short that several are done at a time. */
+__attribute__((noinline)) static struct store *ask_full_alone(struct worker *worker)
+{
+    struct store *full;
+    uint64_t enough = size_min(worker->weight_done + SPLITS, worker->weight_wanted);
+    do
+        full = ask_full(worker, false);
+    while (!full && worker->weight_done < enough && full_askers(worker) > 0 &&
+           worker->ready_counts[STAGE_KERNEL] == 0 && worker->free_count >= STORE_MAX_QUERIES);
+    return full;
+}
+
+__attribute__((noinline)) static struct store *ask_full_shared(struct worker *worker)
+{
+    return ask_full(worker, true);
 }
 
 /* ---- The kernel ---- */
@@ -286,8 +349,10 @@ static struct store *run_kernel(struct worker *worker)
     struct quad quads[KERNELS];
     unsigned generations[KERNELS];
     node_id results[KERNELS];
-    size_t count = worker_take(worker, STAGE_KERNEL, kernels_in_round(worker, KERNELS), taken);
+    const task_id *ready;
+    size_t count = worker_take(worker, STAGE_KERNEL, kernels_in_round(worker, KERNELS), &ready);
     for (size_t i = 0; i < count; i++) {
+        taken[i] = ready[i];
         quads[i] = tree_node(tree, level, worker->all[taken[i]].square)->quad;
         generations[i] =
             descent_kernel_generations(descent_of(worker), !worker->all[taken[i]].memo);
@@ -307,9 +372,9 @@ struct store *batch_recentre(const struct worker *worker, const struct recentrin
                              size_t count)
 {
     const struct tree *tree = worker->tasks->tree;
-    struct lookups lookups;
+    struct query queries[4 * REGROUPS];
+    struct query *end = queries;
     struct store *full = NULL;
-    lookups.count = 0;
     for (size_t i = 0; i < count && !full; i++) {
         unsigned level = squares[i].level - 2;
         struct quad groups[4];
@@ -320,16 +385,14 @@ struct store *batch_recentre(const struct worker *worker, const struct recentrin
         for (unsigned quadrant = 0; quadrant < 4 && level > tree->leaf_level; quadrant++) {
             quad_vector parts[PARTS_OF_SQUARE];
             split_quad(tree_node(tree, level, 0), groups[quadrant], parts);
-            lookups.keys[lookups.count] = quad_of(parts[PARTS_OF_SQUARE / 2]);
-            lookups.stores[lookups.count++] = tree_squares(tree, level);
+            end->key = quad_of(parts[PARTS_OF_SQUARE / 2]);
+            end->store = tree_squares(tree, level);
+            end++->destination = &squares[i].centres[quadrant];
         }
     }
-    full = full ? full : store_intern_lookups(&lookups, worker->shared);
-    for (size_t i = 0, found = 0; i < count && !full; i++) {
-        for (unsigned quadrant = 0; quadrant < 4 && squares[i].level - 2 > tree->leaf_level;
-             quadrant++)
-            squares[i].centres[quadrant] = lookups.ids[found++];
-    }
+    full = full ? full : store_answer(queries, end, worker->shared);
+    for (const struct query *query = queries; query < end && !full; query++)
+        *query->destination = query->id;
     return full;
 }
 
@@ -338,7 +401,9 @@ static struct store *recentre(struct worker *worker)
     task_id taken[REGROUPS];
     node_id centres[REGROUPS][4];
     struct recentring squares[REGROUPS] = {0};
-    size_t count = worker_take(worker, STAGE_RECENTRE, kernels_in_round(worker, REGROUPS), taken);
+    const task_id *ready;
+    size_t count = worker_take(worker, STAGE_RECENTRE, kernels_in_round(worker, REGROUPS), &ready);
+    memcpy(taken, ready, count * sizeof *ready);
     for (size_t i = 0; i < count; i++)
         squares[i] = (struct recentring){worker->all[taken[i]].level, worker->all[taken[i]].slots,
                                          centres[i]};
@@ -361,7 +426,7 @@ struct store *batch_round(struct worker *worker)
         return run_kernel(worker);
     if (ready[STAGE_RECENTRE] > 0)
         return recentre(worker);
-    if (ready[STAGE_SPLIT] + ready[STAGE_REGROUP] + ready[STAGE_JOIN] > 0)
-        return advance_nodes(worker, false);
-    return advance_nodes(worker, true);
+    if (full_askers(worker) > 0)
+        return worker->shared ? ask_full_shared(worker) : ask_full_alone(worker);
+    return ask_short(worker);
 }

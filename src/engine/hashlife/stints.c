@@ -64,13 +64,13 @@ static void trade_free_tasks(struct worker *worker, size_t wanted)
     pthread_mutex_unlock(&tasks->mutex);
 }
 
-/* A round may start, or finish, up to STORE_MAX_KEYS tasks. */
+/* A round may start, or finish, up to STORE_MAX_QUERIES tasks. */
 static bool provide_free_tasks(struct worker *worker)
 {
-    if (worker->free_count < STORE_MAX_KEYS ||
-        worker->free_count > WORKER_FREE_TASKS - STORE_MAX_KEYS)
-        trade_free_tasks(worker, STORE_MAX_KEYS + STORE_MAX_KEYS / 2);
-    return worker->free_count >= STORE_MAX_KEYS;
+    if (worker->free_count < STORE_MAX_QUERIES ||
+        worker->free_count > WORKER_FREE_TASKS - STORE_MAX_QUERIES)
+        trade_free_tasks(worker, STORE_MAX_QUERIES + STORE_MAX_QUERIES / 2);
+    return worker->free_count >= STORE_MAX_QUERIES;
 }
 
 static bool has_news(void *context)
@@ -118,6 +118,7 @@ static void do_stint(struct worker *worker, uint64_t length)
     uint64_t weight_seen = 0;
     worker->all = tasks->all.data;
     worker->results = worker->weight_done = 0;
+    worker->weight_wanted = length;
     while (!full && worker->weight_done < length && !tasks->stint_is_over && !is_done(tasks)) {
         size_t weight = ready_weight(worker);
         if (weight == 0) {
@@ -211,7 +212,7 @@ static void visit_tasks(struct root_source *roots, root_visit_fn *visit)
 static bool add_tasks(struct tasks *tasks)
 {
     struct memory *memory = &tasks->tree->forest->memory;
-    size_t capacity = size_max(2 * tasks->capacity, (size_t)2 * STORE_MAX_KEYS);
+    size_t capacity = size_max(2 * tasks->capacity, (size_t)2 * STORE_MAX_QUERIES);
     bool has_memos = false;
     for (unsigned stage = 0; stage < tasks->stage_count; stage++)
         has_memos |= tasks->stages[stage].slots == SLOTS_WITH_MEMOS;

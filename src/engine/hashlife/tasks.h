@@ -29,7 +29,7 @@ enum {
     TASK_SLOTS = FIRST_GROUP_SLOT + 4,
     TASK_SLOT_BITS = 4,
     WORKER_READY_TASKS = 512, /* In each stage. */
-    WORKER_FREE_TASKS = 4 * STORE_MAX_KEYS,
+    WORKER_FREE_TASKS = 4 * STORE_MAX_QUERIES,
 };
 
 typedef uint32_t task_id;
@@ -105,17 +105,11 @@ struct tasks {
 struct worker {
     struct tasks *tasks;
     struct task *all;
-    struct id_ranges *shared; /* NULL while it works alone. */
-    uint64_t results, weight_done;
+    struct id_ranges *shared;                     /* NULL while it works alone. */
+    uint64_t results, weight_done, weight_wanted; /* In this stint. */
     size_t ready_counts[TASK_STAGES], free_count;
     task_id ready[TASK_STAGES][WORKER_READY_TASKS];
     task_id free[WORKER_FREE_TASKS];
-};
-
-/* Items whose results are wanted, each for a slot. */
-struct requests {
-    struct lookups items;
-    slot_id slots[STORE_MAX_KEYS + 1];
 };
 
 /* The two stages that come before LAST_STAGE. One stage by itself will do too. */
@@ -152,14 +146,13 @@ static inline _Atomic result_word *task_result(const struct tree *tree, const st
                       : &tree_node(tree, task->level, task->square)->result;
 }
 
-/* Move up to `most` ready tasks of `stage` to `taken`, all of which it may write. Gives how many.
- */
-static inline size_t worker_take(struct worker *worker, unsigned stage, size_t most, task_id *taken)
+/* Up to `most` ready tasks of a stage, which last until the next is made ready. Gives how many. */
+static inline size_t worker_take(struct worker *worker, unsigned stage, size_t most,
+                                 const task_id **taken)
 {
     size_t count = size_min(worker->ready_counts[stage], most);
-    size_t left = worker->ready_counts[stage] -= count;
+    *taken = &worker->ready[stage][worker->ready_counts[stage] -= count];
     worker->weight_done += count * (1 + worker->tasks->stages[stage].weight);
-    memcpy(taken, &worker->ready[stage][left], most * sizeof *taken);
     return count;
 }
 
@@ -187,7 +180,7 @@ static inline void worker_add_ready(struct worker *worker, task_id task)
 struct store *worker_put_back(struct worker *worker, const task_id *taken, size_t count,
                               struct store *full);
 
-/* A task that is ready. A round may start one for each of STORE_MAX_KEYS requests. */
+/* A task that is ready. A round may start one for each of STORE_MAX_QUERIES requests. */
 static inline void worker_start(struct worker *worker, unsigned level, node_id square, node_id memo,
                                 unsigned stages)
 {
@@ -198,11 +191,29 @@ static inline void worker_start(struct worker *worker, unsigned level, node_id s
 }
 
 /*
- * Make the requests of `askers`, which ends their stage. Leaves in `requests`
- * those that it has claimed, for which the caller starts tasks.
+ * Put a query at `end`, for a slot, and give the new end. About a third of keys are empty, and are
+ * left out, without a branch.
  */
-void worker_ask(struct worker *worker, const task_id *askers, size_t count,
-                struct requests *requests);
+static inline struct query *query_add(struct query *end, struct store *store, quad_vector key,
+                                      slot_id slot)
+{
+    uint64_t halves[2];
+    memcpy(halves, &key, sizeof halves);
+    *(quad_vector *)&end->key = key;
+    end->store = store;
+    end->slot = slot;
+    return end + ((halves[0] | halves[1]) != 0);
+}
+
+/* Start the task that finds the result of a query's item. */
+typedef void query_start_fn(struct worker *worker, const struct query *query);
+
+/*
+ * Ask for the results of the items that queries have found, which ends the stage of `askers`, whose
+ * slots they are for. `start` is called for those that nobody has asked for before.
+ */
+void worker_ask(struct worker *worker, const task_id *askers, size_t count, struct query *first,
+                const struct query *end, query_start_fn *start);
 
 /* Start fetching what worker_finish() will write to, which another core may have. */
 void worker_foresee_finish(const struct worker *worker, const task_id *finishing, size_t count);

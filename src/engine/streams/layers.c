@@ -238,8 +238,11 @@ __attribute__((noinline)) static struct store *do_stage(struct worker *worker, u
     round.worker = worker;
     round.descent = (const struct descent *)worker->tasks;
     round.tree = worker->tasks->tree;
-    round.count = worker_take(worker, stage, ROUND_TASKS, round.taken);
-    round.requests.items.count = round.square_count = 0;
+    const task_id *ready;
+    round.count = worker_take(worker, stage, ROUND_TASKS, &ready);
+    memcpy(round.taken, ready, round.count * sizeof *ready);
+    round.end = round.queries;
+    round.square_count = 0;
     struct store *full = stages[stage](&round);
     return full ? worker_put_back(worker, round.taken, round.count, full) : NULL;
 }

@@ -15,11 +15,10 @@ void round_want_parts(struct round *round, unsigned level, node_id square, node_
 
 struct store *round_find_squares(struct round *round)
 {
-    struct lookups *items = &round->requests.items;
-    struct store *full = store_intern_lookups(items, round->worker->shared);
-    for (size_t i = 0; i < items->count && !full; i++)
-        *round->destinations[i] = items->ids[i];
-    items->count = 0;
+    struct store *full = store_answer(round->queries, round->end, round->worker->shared);
+    for (const struct query *query = round->queries; query < round->end && !full; query++)
+        *query->destination = query->id;
+    round->end = round->queries;
     return full;
 }
 
@@ -33,16 +32,13 @@ void round_want_result(struct round *round, size_t i, unsigned slot, unsigned le
             (struct wanted_square){square, slot_of(round->taken[i], slot), level};
 }
 
-static void start_claimed(const struct round *round, size_t claim)
+static void start_claimed(struct worker *worker, const struct query *query)
 {
-    struct worker *worker = round->worker;
-    const struct task *asker = slot_owner(worker, round->requests.slots[claim]);
-    bool is_part = asker->stages != STAGE_APART && asker->stages != STAGE_PAIR_SPLIT;
-    unsigned level = asker->level - (unsigned)is_part;
-    const struct block *memos = &tree_memos(round->tree, level)->items;
-    node_id id = round->requests.items.ids[claim];
-    const struct memo *memo = round->requests.items.items[claim];
-    if ((uintptr_t)memo - (uintptr_t)memos->data >= memos->bytes)
+    const struct tree *tree = worker->tasks->tree;
+    unsigned level = tree_level_of(tree, query->store);
+    node_id id = query->id;
+    const struct memo *memo = query->item;
+    if (query->store == tree_squares(tree, level))
         batch_start_full(worker, level, id);
     else if (memo_kind(memo) == MEMO_SHORT_RESULT)
         batch_start_short(worker, level, id);
@@ -57,9 +53,8 @@ static void start_claimed(const struct round *round, size_t claim)
 struct store *round_ask(struct round *round)
 {
     struct worker *worker = round->worker;
-    struct requests *requests = &round->requests;
-    struct lookups *items = &requests->items;
-    struct store *full = store_intern_lookups(items, worker->shared);
+    struct query *end = round->end;
+    struct store *full = store_answer(round->queries, end, worker->shared);
     if (full)
         return full;
     for (size_t i = 0; i < round->count; i++) {
@@ -72,16 +67,14 @@ struct store *round_ask(struct round *round)
         }
         task->stages = (uint8_t)stages_of(0, round->next_stages[i]);
     }
-    for (size_t i = 0; i < items->count; i++)
-        *slot_memo(worker->tasks, requests->slots[i]) = items->ids[i];
-    for (size_t i = 0; i < round->square_count; i++, items->count++) {
-        items->ids[items->count] = round->squares[i].id;
-        items->items[items->count] =
-            tree_node(round->tree, round->squares[i].level, round->squares[i].id);
-        requests->slots[items->count] = round->squares[i].slot;
+    for (const struct query *query = round->queries; query < end; query++)
+        *slot_memo(worker->tasks, query->slot) = query->id;
+    for (size_t i = 0; i < round->square_count; i++, end++) {
+        end->id = round->squares[i].id;
+        end->store = tree_squares(round->tree, round->squares[i].level);
+        end->item = store_item(end->store, end->id);
+        end->slot = round->squares[i].slot;
     }
-    worker_ask(worker, round->taken, round->count, requests);
-    for (size_t claim = 0; claim < items->count; claim++)
-        start_claimed(round, claim);
+    worker_ask(worker, round->taken, round->count, round->queries, end, start_claimed);
     return NULL;
 }

@@ -38,14 +38,14 @@ struct round {
     uint8_t next_stages[ROUND_TASKS];
     node_id found[ROUND_TASKS][2][PARTS_OF_SQUARE]; /* By layer. */
 
-    struct requests requests;
-    node_id *destinations[STORE_MAX_KEYS + 1];
+    struct query *end;   /* Of the queries. */
     size_t square_count; /* Those whose full results are wanted. */
     struct wanted_square {
         node_id id;
         slot_id slot;
         unsigned level;
     } squares[ROUND_TASKS * PARTS_OF_SQUARE];
+    struct query queries[STORE_MAX_QUERIES + 1];
 };
 
 /* Like a round_fn. */
@@ -60,12 +60,10 @@ static inline struct task *round_task(const struct round *round, size_t i)
 static inline void round_want_square(struct round *round, unsigned level, quad_vector key,
                                      node_id *id)
 {
-    struct lookups *items = &round->requests.items;
+    struct query *query = round->end;
     *id = 0;
-    items->keys[items->count] = quad_of(key);
-    items->stores[items->count] = tree_squares(round->tree, level);
-    round->destinations[items->count] = id;
-    items->count += (key[NW] | key[NE] | key[SW] | key[SE]) != 0;
+    round->end = query_add(query, tree_squares(round->tree, level), key, 0);
+    query->destination = id;
 }
 
 /* The same for the nine parts of a square. */
@@ -77,11 +75,11 @@ struct store *round_find_squares(struct round *round);
 static inline void round_want_memo(struct round *round, size_t i, unsigned slot, unsigned level,
                                    struct memo_key key)
 {
-    struct lookups *items = &round->requests.items;
-    memcpy(&items->keys[items->count], &key, sizeof key);
-    items->stores[items->count] = tree_memos(round->tree, level);
-    round->requests.slots[items->count] = slot_of(round->taken[i], slot);
-    items->count += (key.square | key.partner) != 0;
+    struct query *query = round->end;
+    memcpy(&query->key, &key, sizeof key);
+    query->store = tree_memos(round->tree, level);
+    query->slot = slot_of(round->taken[i], slot);
+    round->end += (key.square | key.partner) != 0;
 }
 
 /* The same for HashLife's own result. */
