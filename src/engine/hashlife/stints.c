@@ -97,15 +97,20 @@ static void take_spare_tasks(struct worker *worker)
     worker_put_back(worker, taken, count, NULL);
 }
 
+/* Neighbouring squares share most of their parts, and tend to be at one stage. So stages go whole.
+ */
 static void feed_idle_workers(struct worker *worker, size_t weight)
 {
     struct tasks *tasks = worker->tasks;
     if (tasks->idle_workers == 0)
         return;
-    bool gives = weight >= (size_t)2 * LEAST_SHARE && tasks->spare_count == 0;
-    for (unsigned stage = 0; stage < tasks->stage_count && gives; stage++) {
-        if (worker->ready_counts[stage] > 1)
-            worker_give_away(worker, stage);
+    size_t left = weight >= (size_t)2 * LEAST_SHARE && tasks->spare_count == 0 ? weight / 2 : 0;
+    for (unsigned stage = tasks->stage_count; stage-- > 0 && left > 0;) {
+        size_t each = 1 + tasks->stages[stage].weight;
+        size_t count = size_min(worker->ready_counts[stage], left / each);
+        if (count > 0)
+            worker_give_away(worker, stage, count);
+        left -= count * each;
     }
     bell_ring(&tasks->bell, divide_up(tasks->spare_count, LEAST_SHARE));
 }
@@ -165,8 +170,7 @@ __attribute__((noinline)) static void work_as_guest(struct tasks *tasks, size_t 
     start_worker(&guest, tasks);
     work_with_others(&guest, number);
     for (unsigned stage = 0; stage < tasks->stage_count; stage++) {
-        while (guest.ready_counts[stage] > 0)
-            worker_give_away(&guest, stage);
+        worker_give_away(&guest, stage, guest.ready_counts[stage]);
     }
     trade_free_tasks(&guest, 0);
 }

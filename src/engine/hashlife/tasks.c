@@ -13,11 +13,10 @@ struct store *worker_put_back(struct worker *worker, const task_id *taken, size_
     return full;
 }
 
-void worker_give_away(struct worker *worker, unsigned stage)
+void worker_give_away(struct worker *worker, unsigned stage, size_t count)
 {
     struct tasks *tasks = worker->tasks;
     task_id *ready = worker->ready[stage];
-    size_t count = divide_up(worker->ready_counts[stage], 2);
     pthread_mutex_lock(&tasks->mutex);
     memcpy((task_id *)tasks->spare.data + tasks->spare_count, ready, count * sizeof *ready);
     tasks->spare_count += count;

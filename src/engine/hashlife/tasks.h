@@ -156,8 +156,8 @@ static inline size_t worker_take(struct worker *worker, unsigned stage, size_t m
     return count;
 }
 
-/* Give away the older half of a stage's ready tasks. */
-void worker_give_away(struct worker *worker, unsigned stage);
+/* Give away the oldest `count` of a stage's ready tasks. */
+void worker_give_away(struct worker *worker, unsigned stage, size_t count);
 
 /* Whether a task is ready cannot be predicted, so it is listed anyway, and counted only if it is.
  */
@@ -168,7 +168,7 @@ static inline void worker_add_if_ready(struct worker *worker, task_id task, unsi
     worker->ready[stage][count] = task;
     worker->ready_counts[stage] = count += is_ready;
     if (__builtin_expect(count == WORKER_READY_TASKS, false))
-        worker_give_away(worker, stage);
+        worker_give_away(worker, stage, WORKER_READY_TASKS / 2);
 }
 
 static inline void worker_add_ready(struct worker *worker, task_id task)
