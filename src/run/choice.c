@@ -12,6 +12,9 @@ static const double BELIEVED_SECONDS = 5e-3;
 /* A step that is stopped gains nothing, so it may take this many times what the rival would. */
 static const double OVERRUN = 3;
 
+/* A leap is held against a guess, which counts cells that may turn out to sleep. */
+static const double GUESS_TRUST = 0.5;
+
 /* A steady engine shows its speed at once. The slower it is believed to be, the less it saves. */
 static const double STEADY_MARGIN_SHARE = 1.0 / 32;
 static const double LEAST_TRIAL_SHARE = 1.0 / 128;
@@ -140,6 +143,13 @@ hl_method choice_look(struct choice *choice, uint64_t results)
     return HL_METHOD_AUTO;
 }
 
+bool choice_has_time_for(const struct choice *choice, hl_method method, uint64_t results,
+                         double share)
+{
+    double left = (double)results * RESULT_SECONDS * (1 - share);
+    return choice->candidates[method].believed.transfer * share <= INVITED_TRANSFER_SHARE * left;
+}
+
 /* A steady engine's first step touches all its cells, so it says little about the next. */
 static bool is_warming_up(const struct choice *choice)
 {
@@ -200,13 +210,14 @@ double choice_advised_length(const struct choice *choice)
     return own > rival.generation ? slack_of(choice, rival) / (own - rival.generation) : INFINITY;
 }
 
-double choice_allowance(const struct choice *choice, double generations, bool leap)
+double choice_allowance(const struct choice *choice, double generations, bool leap, double share)
 {
     struct cost rival = rival_cost(choice);
     double rival_seconds = generations * rival.generation;
     /* To stop a leap costs about as much again as a transfer, in steps that find its work. */
     return slack_of(choice, rival) +
-           (leap ? rival.transfer + TRIAL_SHARE * rival_seconds : OVERRUN * rival_seconds);
+           (leap ? rival.transfer + (TRIAL_SHARE + share * GUESS_TRUST) * rival_seconds
+                 : OVERRUN * rival_seconds);
 }
 
 static double trial_share(const struct choice *choice, const struct candidate *candidate)

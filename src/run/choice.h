@@ -52,6 +52,10 @@ hl_method choice_first(struct choice *choice, double generations, bool may_repea
  */
 hl_method choice_look(struct choice *choice, uint64_t results);
 
+/* Whether a change to that engine could still pay, with this `share` of the run done. */
+bool choice_has_time_for(const struct choice *choice, hl_method method, uint64_t results,
+                         double share);
+
 /* The engine that should take the next step. HL_METHOD_AUTO if all have failed. */
 hl_method choice_next(struct choice *choice);
 
@@ -61,8 +65,9 @@ void choice_switch(struct choice *choice, hl_method method);
 /* The most generations in a step that is not expected to lose more than the engine may. */
 double choice_advised_length(const struct choice *choice);
 
-/* How long the current engine may take over a step. Less if it is a leap (see stride.h). */
-double choice_allowance(const struct choice *choice, double generations, bool leap);
+/* How long the current engine may take over a step. A leap (see stride.h) earns it by its `share`.
+ */
+double choice_allowance(const struct choice *choice, double generations, bool leap, double share);
 
 void choice_record(struct choice *choice, double seconds, double generations);
 

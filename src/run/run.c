@@ -179,6 +179,11 @@ static hl_status load_engine(struct run *run, hl_method method)
 
 /* ---- Choosing ---- */
 
+static double share_of_step(const struct engine *engine)
+{
+    return engine && engine->type->progress ? engine->type->progress(engine) : 0;
+}
+
 static hl_status suits(const struct run *run, hl_method method)
 {
     const struct pattern *pattern = &run->pattern;
@@ -226,9 +231,12 @@ static hl_status start_choice(struct run *run)
 
 static void look_for_signs(struct run *run)
 {
-    hl_method method = choice_look(&run->choice, run->control->work[HL_METHOD_HASHLIFE].results -
-                                                     run->earlier_results);
+    uint64_t results = run->control->work[HL_METHOD_HASHLIFE].results - run->earlier_results;
+    hl_method method = choice_look(&run->choice, results);
     if (method != HL_METHOD_AUTO && run->method == HL_METHOD_AUTO &&
+        choice_has_time_for(&run->choice, method, results,
+                            run->strides[HL_METHOD_HASHLIFE].leaps ? share_of_step(run->engine)
+                                                                   : 0) &&
         ENGINES[method]->promises(&run->pattern))
         run->choice.invited = method;
 }
@@ -275,19 +283,25 @@ static hl_status reconsider(struct run *run, const mpz_t earliest)
 
 /* ---- A step ---- */
 
-static double share_of_step(const struct engine *engine)
+static bool has_time_left(const struct run *run, double seconds)
 {
-    return engine && engine->type->progress ? engine->type->progress(engine) : 0;
+    const struct stride *stride = &run->strides[run->engine_method];
+    bool competes = run->method == HL_METHOD_AUTO && run->engine->type->memoises;
+    return seconds <= stride_time_limit(stride) && run->choice.invited == HL_METHOD_AUTO &&
+           (!competes ||
+            seconds <= choice_allowance(&run->choice, number_to_double(run->step.length),
+                                        stride->leaps, run->step_share));
 }
 
 static bool is_time_up(void *context)
 {
     struct run *run = context;
     look_for_signs(run);
-    if (work_seconds(run) <= run->step_deadline && run->choice.invited == HL_METHOD_AUTO)
+    double seconds = work_seconds(run) - run->step_start;
+    if (has_time_left(run, seconds))
         return false;
     run->step_share = share_of_step(run->engine);
-    return true;
+    return !has_time_left(run, seconds);
 }
 
 static uint64_t work_counted(const struct run *run)
@@ -309,12 +323,7 @@ static hl_status take_step(struct run *run, const mpz_t target, bool chooses)
     mpz_set_ui(step->done, 0);
 
     bool leaps = stride->leaps;
-    double start = work_seconds(run);
-    double seconds = stride_time_limit(stride);
-    if (chooses && engine->type->memoises)
-        seconds =
-            fmin(seconds, choice_allowance(&run->choice, number_to_double(step->length), leaps));
-    run->step_deadline = start + seconds;
+    run->step_start = work_seconds(run);
     run->step_share = 0;
     uint64_t work = work_counted(run);
     struct limit time_up = {.is_due = is_time_up, .context = run};
@@ -323,7 +332,7 @@ static hl_status take_step(struct run *run, const mpz_t target, bool chooses)
     forest_remove_limit(forest, &time_up);
 
     mpz_add(run->pattern.generation, run->pattern.generation, step->done);
-    seconds = charge(run, start, number_to_double(step->done));
+    double seconds = charge(run, run->step_start, number_to_double(step->done));
     if (status == HL_OK) {
         engine->work->steps++;
         stride_record(stride, step->done, seconds, work_counted(run) - work);
@@ -383,12 +392,12 @@ void run_expect(struct run *run, const mpz_t start, const mpz_t end)
     run->next_report = 0;
 }
 
-static double share_done(const struct run *run, const mpz_t generation)
+static double share_done(const struct run *run)
 {
     mpz_t done;
     mpz_t whole;
     mpz_inits(done, whole, NULL);
-    mpz_add(done, generation, run->step.done);
+    mpz_add(done, run->pattern.generation, run->step.done);
     mpz_sub(done, done, run->start);
     mpz_sub(whole, run->end, run->start);
     double share = number_ratio(done, whole) +
@@ -412,11 +421,9 @@ bool run_is_asked_to_stop(void *context)
     bool is_first = run->next_report == 0;
     run->next_report = now + REPORT_SECONDS;
     char *generation = is_first ? NULL : number_to_text(run->pattern.generation);
-    bool goes_on =
-        !generation ||
-        control->on_progress(&(hl_progress){generation, share_done(run, run->pattern.generation),
-                                            forest->memory.used_bytes},
-                             control->progress_context);
+    bool goes_on = !generation || control->on_progress(&(hl_progress){generation, share_done(run),
+                                                                      forest->memory.used_bytes},
+                                                       control->progress_context);
     free(generation);
     return !goes_on;
 }

@@ -28,8 +28,8 @@ struct run {
     mpz_t stored_at; /* The generation of `pattern.cells`, while there is an engine. */
     mpz_t origin;    /* That steps are aligned to. */
     struct step step;
-    double step_deadline;  /* On the work clock. */
-    double step_share;     /* That was done when its time was up. */
+    double step_start;     /* On the work clock. */
+    double step_share;     /* That was done when last looked at. */
     bool leap_was_stopped; /* Since run_rest(). */
     struct choice choice;
     uint64_t earlier_results; /* HashLife's, when the choice began. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 enum {
-    WORK_BETWEEN_POLLS = 1 << 13,
+    WORK_BETWEEN_POLLS = 1 << 10, /* A leaf takes up to a microsecond, and a trial a few hundred. */
 };
 
 static bool add_level(struct tree *tree, struct level *level, bool leaves)
