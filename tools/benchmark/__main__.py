@@ -61,7 +61,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--program", type=absolute, default=ROOT / "build" / "hashlife")
     add("--options", default="", help="more options for hashlife, as in --options='-j 1'")
     add("--beside", action="append", default=[], metavar="COMMAND", help="time this program too")
-    add("--repeat", type=int, default=3, metavar="N", help="turns for each, at least (default: 3)")
+    add("--repeat", type=int, default=4, metavar="N", help="runs of each, at least (default: 4)")
     add("--reuse", action="store_true", help="take bgolly's figures from an earlier run, if any")
     add("--long", action="store_true", help="add the rows that take minutes and gigabytes")
     add(

@@ -10,9 +10,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
-# Short runs are noisy, so they are repeated until they have had this long, or this many turns.
+# Short runs are noisy, so they are repeated until they have had this long, or this many runs.
 LEAST_SECONDS = 0.5
-MOST_TURNS = 50
+MOST_RUNS = 50
+
+# A virtual machine takes back memory that has lain free for seconds, and is slow to give it again.
+# So a run is slowed by following another program's long one, and each program also follows itself.
+RUNS_IN_TURN = 2
 
 Command = list[str]
 
@@ -80,10 +84,11 @@ def best(costs: list[Cost]) -> Cost:
 def alternate(trials: Sequence[Callable[[], Cost]], repeat: int) -> list[Cost]:
     """The best cost of each trial. They take turns, so that a busy spell slows them alike."""
     costs: list[list[Cost]] = [[] for _ in trials]
-    for turn in range(max(repeat, MOST_TURNS)):
+    for first in range(0, max(repeat, MOST_RUNS), RUNS_IN_TURN):
         for trial, so_far in zip(trials, costs):
-            if turn < repeat or sum(cost.seconds for cost in so_far) < LEAST_SECONDS:
-                so_far.append(trial())
+            for run in range(first, first + RUNS_IN_TURN):
+                if run < repeat or sum(cost.seconds for cost in so_far) < LEAST_SECONDS:
+                    so_far.append(trial())
     return [best(so_far) for so_far in costs]
 
 
