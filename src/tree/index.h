@@ -24,6 +24,7 @@
 enum {
     BUCKET_SLOTS = 12,
     BUCKET_LOCKED = 0xFF,
+    NURSERY_HOMES_LOG2 = 7,
     NO_ROOM = 1 << STORE_ID_BITS,
 };
 
@@ -48,6 +49,7 @@ struct access {
     size_t item_bytes; /* Or 0, for each store's own. */
     bool shared;
     struct id_ranges *ranges;
+    bool has_nursery; /* One may be open. */
 };
 
 /* Set aside more ids. False if the store has no room. */
@@ -90,6 +92,26 @@ INLINE uint64_t hash_of(struct access access, const char *key)
 INLINE struct bucket *home_of(const struct store *store, uint64_t hash)
 {
     return (struct bucket *)store->index.data + ((hash >> 32) * store->buckets >> 32);
+}
+
+INLINE bool is_young(const struct store *store, const void *key)
+{
+    uint64_t pairs[2];
+    memcpy(pairs, key, sizeof pairs);
+    return ((pairs[0] + store->nursery.bias) | (pairs[1] + store->nursery.bias)) &
+           store->nursery.mask;
+}
+
+/* In the index or the nursery, without a branch. */
+INLINE struct bucket *home_of_key(struct access access, const struct store *store, const void *key,
+                                  uint64_t hash)
+{
+    if (!access.has_nursery)
+        return home_of(store, hash);
+    uintptr_t homes[2] = {(uintptr_t)home_of(store, hash),
+                          (uintptr_t)store->nursery.buckets.data +
+                              (hash >> (64 - NURSERY_HOMES_LOG2)) * sizeof(struct bucket)};
+    return (struct bucket *)homes[is_young(store, key)];
 }
 
 INLINE struct bucket *after(const struct store *store, struct bucket *bucket)
@@ -213,7 +235,7 @@ INLINE void query_aim(struct access access, struct query *query, const void *key
 {
     uint64_t hash = hash_of(access, key);
     query->tag = tag_of(hash);
-    __builtin_prefetch(query->home = home_of(query->store, hash));
+    __builtin_prefetch(query->home = home_of_key(access, query->store, key, hash));
 }
 
 /* The first id with the right tag; failing that the last slot's, which is usually 0. No branch. */

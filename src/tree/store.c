@@ -11,6 +11,9 @@ enum {
     REHASH_LOOKAHEAD = 32,
     REHASH_CHUNK = 1 << 14,
     REHASH_BETWEEN_POLLS = 1 << 22,
+    NURSERY_ITEMS = 4 << NURSERY_HOMES_LOG2,
+    NURSERY_BUCKETS = 2 << NURSERY_HOMES_LOG2, /* No overflow can reach the end. */
+    CACHED_INDEX_BYTES = 64 << 10,             /* An index this small needs no nursery. */
     LOOKAHEAD_BYTES = 512 << 10,
     ID_RANGE_BYTES = 4096,
     BIT_LEAF_BYTES = 128, /* The commonest key that is not a quad. */
@@ -20,13 +23,13 @@ enum {
 #define WITH_ACCESS(store, shared, ranges, call)                                                   \
     do {                                                                                           \
         if ((store)->key_bytes == sizeof(struct quad)) {                                           \
-            const struct access access = {sizeof(struct quad), 0, shared, ranges};                 \
+            const struct access access = {sizeof(struct quad), 0, shared, ranges, false};          \
             call;                                                                                  \
         } else if ((store)->key_bytes == BIT_LEAF_BYTES) {                                         \
-            const struct access access = {BIT_LEAF_BYTES, 0, shared, ranges};                      \
+            const struct access access = {BIT_LEAF_BYTES, 0, shared, ranges, false};               \
             call;                                                                                  \
         } else {                                                                                   \
-            const struct access access = {(store)->key_bytes, 0, shared, ranges};                  \
+            const struct access access = {(store)->key_bytes, 0, shared, ranges, false};           \
             call;                                                                                  \
         }                                                                                          \
     } while (0)
@@ -78,9 +81,9 @@ __attribute__((flatten)) struct store *store_answer(struct query *first, struct 
     size_t count = (size_t)(end - first);
     const char *keys = (const char *)&first->key;
     if (shared)
-        return answer((struct access){sizeof(struct quad), 0, true, shared}, first, count, keys,
-                      sizeof *first);
-    return answer((struct access){sizeof(struct quad), 0, false, NULL}, first, count, keys,
+        return answer((struct access){sizeof(struct quad), 0, true, shared, false}, first, count,
+                      keys, sizeof *first);
+    return answer((struct access){sizeof(struct quad), 0, false, NULL, true}, first, count, keys,
                   sizeof *first);
 }
 
@@ -108,6 +111,7 @@ INLINE node_id intern_one(struct access access, struct store *store, const char 
 
 __attribute__((flatten)) node_id store_intern_one(struct store *store, const void *key)
 {
+    assert(!store->nursery.mask);
     WITH_ACCESS(store, false, NULL, return intern_one(access, store, key));
 }
 
@@ -191,6 +195,46 @@ static void drop_index(struct store *store)
 {
     store->indexed = 1;
     store->capacity = 0;
+    store->nursery.mask = 0;
+}
+
+/* ---- The nursery ---- */
+
+void store_open_nursery(struct store *store, struct forest *forest, const struct store *children)
+{
+    const uint64_t both = UINT64_C(1) << 32 | 1;
+    const uint32_t top_bit = UINT32_C(1) << 31;
+    struct nursery *nursery = &store->nursery;
+    uint32_t count = store_count(store);
+    if (nursery->mask || store->index.bytes <= CACHED_INDEX_BYTES ||
+        count + NURSERY_ITEMS > store->capacity ||
+        !memory_reserve_zeros(&forest->memory, &nursery->buckets, NURSERY_BUCKETS,
+                              sizeof(struct bucket)))
+        return;
+    *nursery = (struct nursery){nursery->buckets, (top_bit - store_count(children)) * both,
+                                top_bit * both, count, store->capacity};
+    store->capacity = count + NURSERY_ITEMS;
+}
+
+bool store_close_nursery(struct store *store)
+{
+    const struct access access = {.key_bytes = sizeof(struct quad)};
+    node_id ids[NURSERY_ITEMS + 1];
+    uint64_t hashes[NURSERY_ITEMS];
+    size_t count = 0;
+    if (!store->nursery.mask)
+        return false;
+    for (node_id id = store->nursery.first; id < store_count(store); id++) {
+        ids[count] = id;
+        count += is_young(store, store_item(store, id));
+    }
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(home_of(store, hashes[i] = hash_of(access, store_item(store, ids[i]))));
+    for (size_t i = 0; i < count; i++)
+        index_item(access, store, ids[i], hashes[i]);
+    store->nursery.mask = 0;
+    store->capacity = store->nursery.capacity;
+    return true;
 }
 
 /* ---- Growing and shrinking ---- */
@@ -241,6 +285,7 @@ void store_destroy(struct store *store, struct forest *forest)
 {
     memory_release(&forest->memory, &store->items);
     memory_release(&forest->memory, &store->index);
+    memory_release(&forest->memory, &store->nursery.buckets);
 }
 
 static bool enlarge(struct store *store, struct memory *memory, size_t needed)
@@ -263,6 +308,7 @@ static bool enlarge(struct store *store, struct memory *memory, size_t needed)
 bool store_grow(struct store *store, struct forest *forest, size_t extra)
 {
     size_t needed = store_count(store) + extra;
+    store_close_nursery(store);
     forest->out_of_ids = needed > NO_ROOM;
     if (forest->out_of_ids || !enlarge(store, &forest->memory, needed) ||
         (store->indexed > 0 && !finish_index(store, forest)))
@@ -281,6 +327,7 @@ void store_truncate(struct store *store, struct forest *forest, uint32_t count, 
 {
     struct memory *memory = &forest->memory;
     atomic_store_explicit(&store->count, count, memory_order_relaxed);
+    memory_release(memory, &store->nursery.buckets);
     memory_shrink(memory, &store->items, (size_t)count * store->item_bytes);
     memory_shrink(memory, &store->index,
                   ((count + extra) / BUCKET_LOAD + 1) * sizeof(struct bucket));

@@ -7,7 +7,7 @@
  * Invariants, checked by store_verify():
  *   - Id 0 has the key that is all zero, and is not in the index.
  *   - Any other item with that key is a gap, left by a thread that took more ids than it used.
- *   - The index leads from every other key to its one item.
+ *   - The index leads from every other key to its one item, or else the nursery does.
  */
 #ifndef HL_TREE_STORE_H
 #define HL_TREE_STORE_H
@@ -40,6 +40,18 @@ struct quad {
     node_id child[4];
 };
 
+/*
+ * A small second index, for the quads with a child that was made since it opened. Most such keys
+ * are new, and this shows it without a wait for memory. Closing it moves them to the index, all at
+ * once.
+ */
+struct nursery {
+    struct block buckets;
+    uint64_t bias, mask; /* A pair of ids plus the bias has bits of the mask if one is young. */
+    node_id first;       /* Of the items made since it opened. */
+    uint32_t capacity;   /* The store's, when it is closed. */
+};
+
 struct store {
     struct block items;
     struct block index;
@@ -48,6 +60,7 @@ struct store {
     uint32_t indexed;  /* Less than the count while a rebuilding is unfinished, and otherwise 0. */
     uint32_t capacity; /* Up to this count, neither the array nor the index needs attention. */
     _Atomic uint32_t count;
+    struct nursery nursery; /* Its mask is 0 while it is closed. */
 };
 
 static inline uint32_t store_count(const struct store *store)
@@ -74,6 +87,16 @@ static inline bool store_reserve(struct store *store, struct forest *forest, siz
 {
     return store_count(store) + extra <= store->capacity || store_grow(store, forest, extra);
 }
+
+/*
+ * Open the nursery, if it is closed and the store is large. Its keys must be quads of `children`.
+ * Only one thread may use the store then, and only by queries. It soon has no room, until the
+ * nursery is closed, as store_grow() also does.
+ */
+void store_open_nursery(struct store *store, struct forest *forest, const struct store *children);
+
+/* False if it was not open. */
+bool store_close_nursery(struct store *store);
 
 /*
  * The ids that one thread has set aside, while others add to the same stores. It starts as zero,

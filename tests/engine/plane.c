@@ -136,6 +136,35 @@ Test(plane, collecting_while_threads_share_the_tasks_changes_nothing)
     cr_assert_gt(stats.collections, 10);
 }
 
+/* A glider that passes an uneven row of blocks makes new squares, but only a few at a time. */
+static uint64_t narrow_digest(hl_engine *engine, bool *had_nursery)
+{
+    struct random random = {9};
+    hl_pattern *pattern;
+    cr_assert_eq(hl_pattern_parse(engine, "bo$2bo$3o!", 10, &pattern), HL_OK);
+    for (int64_t y = 0; y < 30000; y += random_between(&random, 6, 12))
+        cr_assert_eq(hl_pattern_set_cells(pattern,
+                                          decimal(y + random_between(&random, 10, 14)).text,
+                                          decimal(y).text, 2, 2, (const uint8_t[]){1, 1, 1, 1}),
+                     HL_OK);
+    advance(pattern, "120001");
+    const struct tree *tree = handle_pattern(pattern)->cells.tree;
+    *had_nursery = tree_squares(tree, tree->leaf_level + 1)->nursery.buckets.data != NULL;
+    cr_assert(tree_finish_indexes(handle_pattern(pattern)->cells.tree) && tree_verify(tree));
+    uint64_t digest = digest_of(pattern);
+    hl_pattern_free(pattern);
+    hl_engine_free(engine);
+    return digest;
+}
+
+Test(plane, narrow_rounds_equal_the_sparse_stepper)
+{
+    bool had_nursery;
+    uint64_t expected = narrow_digest(new_engine_for(HL_METHOD_SPARSE, 0, 1), &had_nursery);
+    cr_assert_eq(narrow_digest(new_engine(0, 8), &had_nursery), expected);
+    cr_assert(had_nursery);
+}
+
 Test(plane, advancing_in_two_legs_equals_one)
 {
     struct random random = {300};

@@ -60,6 +60,38 @@ Test(store, equal_keys_get_equal_ids_as_it_grows)
     cr_assert(store_verify(&store));
 }
 
+Test(store, a_nursery_changes_no_id)
+{
+    static node_id known[DISTINCT_KEYS];
+    struct random random = {2};
+    struct store children = {.count = 2};
+    uint32_t distinct = 1;
+    unsigned closings = 0;
+    bool right = true;
+    while (children.count < DISTINCT_KEYS / 8) {
+        /* Each key has one child of its own, old or new, in any quadrant. */
+        uint32_t made = children.count += random_chance(&random, 30);
+        uint32_t child =
+            made - 1 - random_below(&random, ((made - 2) >> random_below(&random, 12)) + 1);
+        uint32_t quadrant = random_below(&random, 4);
+        struct query query = {.store = &store};
+        query.key.child[quadrant] = child;
+        if (random_chance(&random, 1))
+            store_open_nursery(&store, &engine->forest, &children);
+        while (store_answer(&query, &query + 1, NULL)) {
+            closings += random_chance(&random, 50) && store_close_nursery(&store);
+            cr_assert(store_reserve(&store, &engine->forest, 1));
+        }
+        node_id *expected = &known[4 * child + quadrant];
+        *expected = *expected ? *expected : distinct++;
+        right &= query.id == *expected;
+    }
+    cr_assert(right);
+    cr_assert_gt(closings, 20);
+    store_close_nursery(&store);
+    cr_assert(store_verify(&store));
+}
+
 static _Atomic node_id first_ids[DISTINCT_KEYS];
 static atomic_uint disagreements;
 

@@ -11,6 +11,7 @@ enum {
     STINT_SHARED = 1 << 15,
     WEIGHT_PER_WORKER = 3, /* Ready at once, on average. */
     LEAST_SHARE = 2,
+    NARROW_WEIGHT = 16, /* Above this, a round's cache misses overlap well enough. */
 
     SHORT_STINT =
         1 << 9,          /* Stores that are small keep growing, and would keep stopping them all. */
@@ -265,11 +266,26 @@ static hl_status make_room(struct tasks *tasks)
 
 /* ---- The whole step ---- */
 
+/* Ready at once, on average, in the last stint. */
+static size_t usual_weight(const struct tasks *tasks)
+{
+    return tasks->weight_seen / size_max(tasks->most_rounds, 1) + tasks->spare_count;
+}
+
+static void set_narrow(struct tasks *tasks, bool is_narrow)
+{
+    const struct tree *tree = tasks->tree;
+    for (unsigned level = tree->leaf_level;
+         level <= tree->top_level && tasks->is_narrow && !is_narrow; level++)
+        store_close_nursery(tree_squares(tree, level));
+    tasks->is_narrow = is_narrow;
+}
+
 /* As many as the ready tasks of the last stint would have kept busy. */
 static size_t useful_workers(const struct tasks *tasks)
 {
     const struct forest *forest = tasks->tree->forest;
-    size_t weight = tasks->weight_seen / size_max(tasks->most_rounds, 1) + tasks->spare_count;
+    size_t weight = usual_weight(tasks);
     bool is_worth_it =
         tasks->weight_done >= SHORT_STINT && tasks->weight_in_all * weight >= SMALL_JOB;
     if (!is_worth_it && !forest->always_collect)
@@ -283,6 +299,7 @@ static void run_stint(struct tasks *tasks)
     struct forest *forest = tasks->tree->forest;
     size_t useful = useful_workers(tasks);
     size_t workers = crew_size(&forest->crew, useful);
+    set_narrow(tasks, workers <= 1 && usual_weight(tasks) <= NARROW_WEIGHT);
     tasks->stint_is_over = false;
     tasks->weight_done = tasks->weight_seen = tasks->most_rounds = 0;
     tasks->notes_reuse = forest->memory.peak_bytes > forest->memory.limit_bytes / 4;
@@ -342,6 +359,7 @@ hl_status tasks_run(struct tasks *tasks, task_start_fn *start)
         if (task_at(tasks, id)->level != 0)
             *task_result(tree, task_at(tasks, id)) = 0;
     }
+    set_narrow(tasks, false);
     tree->step = NULL;
     tasks->first_worker = NULL;
     struct block *blocks[] = {&tasks->all, &tasks->slot_memos, &tasks->id_ranges, &tasks->spare,

@@ -80,6 +80,7 @@ struct tasks {
     unsigned goal_level;
     node_id goal; /* The memo that the whole step is for. */
     bool notes_reuse;
+    bool is_narrow; /* One worker has a few tasks at a time. Only then are nurseries open. */
 
     struct block all, slot_memos; /* By id. */
     size_t capacity;
@@ -121,6 +122,12 @@ static inline unsigned stages_of(unsigned first, unsigned second)
 static inline unsigned next_stage(unsigned stages)
 {
     return stages % (1U << STAGE_BITS);
+}
+
+/* The ids in four slots. */
+static inline quad_vector ids_of(quad_vector results)
+{
+    return results & result_id(UINT32_MAX);
 }
 
 static inline slot_id slot_of(task_id task, unsigned slot)

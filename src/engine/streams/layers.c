@@ -1,5 +1,6 @@
 #include "engine/streams/layers.h"
 
+#include "engine/hashlife/centres.h"
 #include "engine/hashlife/descent.h"
 #include "engine/streams/rigid.h"
 #include "engine/streams/ships.h"
@@ -208,7 +209,7 @@ static struct store *join(struct round *round)
                    results);
         struct recentring layers[2] = {{level, results[0], results[0]},
                                        {level, results[1], results[1]}};
-        struct store *full = recentres ? batch_recentre(round->worker, layers, 2) : NULL;
+        struct store *full = recentres ? centres_find(round->worker, layers, 2) : NULL;
         if (full)
             return full;
         for (unsigned layer = 0; layer < 2; layer++)
