@@ -228,7 +228,7 @@ INLINE struct store *ask_full(struct worker *worker, bool shared, bool is_narrow
         *last = query;
         last += !is_done;
     }
-    for (struct query **query = open; query < last; query++)
+    for (struct query **query = open; query < last && !is_narrow; query++)
         query_foresee(access, *query);
     for (struct query *query = queries; query < queries + batch.joins; query++) {
         if (!query_is_right(access, query, &query->key) &&
