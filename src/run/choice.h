@@ -52,7 +52,7 @@ hl_method choice_first(struct choice *choice, double generations, bool may_repea
  */
 hl_method choice_look(struct choice *choice, uint64_t results);
 
-/* Whether a change to that engine could still pay, with this `share` of the run done. */
+/* Whether a change to that engine could still pay, with this `share` of a leap done. */
 bool choice_has_time_for(const struct choice *choice, hl_method method, uint64_t results,
                          double share);
 
@@ -65,7 +65,7 @@ void choice_switch(struct choice *choice, hl_method method);
 /* The most generations in a step that is not expected to lose more than the engine may. */
 double choice_advised_length(const struct choice *choice);
 
-/* How long the current engine may take over a step. A leap (see stride.h) earns it by its `share`.
+/* How long a step may take. A leap (see stride.h) gets less, but more for the `share` that is done.
  */
 double choice_allowance(const struct choice *choice, double generations, bool leap, double share);
 

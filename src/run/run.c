@@ -340,7 +340,9 @@ static hl_status take_step(struct run *run, const mpz_t target, bool chooses)
             ++run->short_steps % SHORT_STEPS_PER_COLLECTION == 0)
             drop_old_states(run);
     } else if (engine->type->memoises && (leaps || time_up.reached || status == HL_ERR_MEMORY)) {
-        bool smaller = stride_shorten(stride, run->step_share * number_to_double(step->length));
+        /* Collections have dropped the work of a step that ran out of memory. */
+        double cached = status == HL_ERR_MEMORY ? 0 : run->step_share;
+        bool smaller = stride_shorten(stride, cached * number_to_double(step->length));
         run->leap_was_stopped |= leaps;
         if (leaps)
             choice_excuse(&run->choice, stride->is_cached ? seconds : 0);

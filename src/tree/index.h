@@ -30,7 +30,7 @@ enum {
 
 /*
  * One cache line. Slots fill in order, and a full bucket overflows into the next. Readers take no
- * lock: an id and its item are written before the tag that shows them.
+ * lock: an item is written before its id, and the id before its tag.
  */
 struct bucket {
     alignas(CACHE_LINE) union {
@@ -120,7 +120,7 @@ INLINE struct bucket *after(const struct store *store, struct bucket *bucket)
     return bucket + 1 == first + store->buckets ? first : bucket + 1;
 }
 
-/* A byte of the hash, four times over. 0 matches free slots too, whose id of 0 is no key's. */
+/* A byte of the hash, four times over. 0 matches free slots too, and so leads to item 0. */
 INLINE uint32_t tag_of(uint64_t hash)
 {
     return (uint8_t)hash * UINT32_C(0x01010101);

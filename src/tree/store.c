@@ -93,7 +93,7 @@ __attribute__((flatten)) struct store *store_intern(struct store *store, const v
 {
     struct query queries[STORE_MAX_KEYS];
     struct store *full;
-    assert(count <= STORE_MAX_KEYS);
+    assert(count <= STORE_MAX_KEYS && !store->nursery.mask);
     for (size_t i = 0; i < count; i++)
         queries[i].store = store;
     WITH_ACCESS(store, shared != NULL, shared,

@@ -7,7 +7,7 @@
  * Invariants, checked by store_verify():
  *   - Id 0 has the key that is all zero, and is not in the index.
  *   - Any other item with that key is a gap, left by a thread that took more ids than it used.
- *   - The index leads from every other key to its one item, or else the nursery does.
+ *   - The index leads from every other key to its one item, once the nursery is closed.
  */
 #ifndef HL_TREE_STORE_H
 #define HL_TREE_STORE_H

@@ -137,21 +137,22 @@ Test(plane, collecting_while_threads_share_the_tasks_changes_nothing)
 }
 
 /* A glider that passes an uneven row of blocks makes new squares, but only a few at a time. */
-static uint64_t narrow_digest(hl_engine *engine, bool *had_nursery)
+static uint64_t narrow_digest(hl_engine *engine, bool *had_nursery, hl_stats *stats)
 {
     struct random random = {9};
     hl_pattern *pattern;
     cr_assert_eq(hl_pattern_parse(engine, "bo$2bo$3o!", 10, &pattern), HL_OK);
-    for (int64_t y = 0; y < 30000; y += random_between(&random, 6, 12))
+    for (int64_t y = 0; y < 60000; y += random_between(&random, 6, 12))
         cr_assert_eq(hl_pattern_set_cells(pattern,
                                           decimal(y + random_between(&random, 10, 14)).text,
                                           decimal(y).text, 2, 2, (const uint8_t[]){1, 1, 1, 1}),
                      HL_OK);
-    advance(pattern, "120001");
+    advance(pattern, "240001");
     const struct tree *tree = handle_pattern(pattern)->cells.tree;
     *had_nursery = tree_squares(tree, tree->leaf_level + 1)->nursery.buckets.data != NULL;
     cr_assert(tree_finish_indexes(handle_pattern(pattern)->cells.tree) && tree_verify(tree));
     uint64_t digest = digest_of(pattern);
+    hl_engine_stats(engine, stats);
     hl_pattern_free(pattern);
     hl_engine_free(engine);
     return digest;
@@ -160,9 +161,12 @@ static uint64_t narrow_digest(hl_engine *engine, bool *had_nursery)
 Test(plane, narrow_rounds_equal_the_sparse_stepper)
 {
     bool had_nursery;
-    uint64_t expected = narrow_digest(new_engine_for(HL_METHOD_SPARSE, 0, 1), &had_nursery);
-    cr_assert_eq(narrow_digest(new_engine(0, 8), &had_nursery), expected);
+    hl_stats stats;
+    uint64_t expected = narrow_digest(new_engine_for(HL_METHOD_SPARSE, 0, 1), &had_nursery, &stats);
+    cr_assert_eq(narrow_digest(new_engine(0, 8), &had_nursery, &stats), expected);
     cr_assert(had_nursery);
+    cr_assert_eq(narrow_digest(new_engine(8 << 20, 1), &had_nursery, &stats), expected);
+    cr_assert_gt(stats.collections, 0);
 }
 
 Test(plane, advancing_in_two_legs_equals_one)

@@ -10,9 +10,12 @@ enum {
     REGROUPS = 40,
     JOINS = 64,
     BATCH_TASKS = SPLITS + REGROUPS + JOINS,
-    BATCH_QUERIES = SPLITS * PARTS_OF_SQUARE + REGROUPS * 4 + JOINS + 2,
+    SPARE_QUERIES = 2, /* For two lists without branches. */
+    BATCH_QUERIES = SPLITS * PARTS_OF_SQUARE + REGROUPS * 4 + JOINS + SPARE_QUERIES,
     CELL_GENERATIONS_PER_TASK = 1 << 14, /* In Life, as slow as any other stage. */
 };
+
+_Static_assert(BATCH_QUERIES - SPARE_QUERIES <= STORE_MAX_QUERIES, "A round starts no more tasks");
 
 void descent_init(struct descent *descent, struct tree *tree, const mpz_t count, bool odd)
 {
@@ -206,8 +209,8 @@ INLINE struct store *ask_full(struct worker *worker, bool shared, bool is_narrow
                                   is_narrow};
     task_id taken[BATCH_TASKS];
     struct query queries[BATCH_QUERIES];
-    struct query *open[BATCH_QUERIES];
-    struct query **last = open;
+    struct query *unknown[BATCH_QUERIES];
+    struct query **last = unknown;
     const struct batch batch = take_batch(worker, false, taken, queries);
     for (struct query *query = queries; query < batch.end; query++)
         query_aim(access, query, &query->key);
@@ -228,14 +231,14 @@ INLINE struct store *ask_full(struct worker *worker, bool shared, bool is_narrow
         *last = query;
         last += !is_done;
     }
-    for (struct query **query = open; query < last && !is_narrow; query++)
+    for (struct query **query = unknown; query < last && !is_narrow; query++)
         query_foresee(access, *query);
     for (struct query *query = queries; query < queries + batch.joins; query++) {
         if (!query_is_right(access, query, &query->key) &&
             !query_settle(access, query, &query->key))
             return worker_put_back(worker, taken, batch.count, query->store);
     }
-    for (struct query **query = open; query < last; query++) {
+    for (struct query **query = unknown; query < last; query++) {
         if (!query_settle(access, *query, &(*query)->key))
             return worker_put_back(worker, taken, batch.count, (*query)->store);
     }
@@ -243,7 +246,7 @@ INLINE struct store *ask_full(struct worker *worker, bool shared, bool is_narrow
         task_finish(worker, shared, taken[i], queries[i].id);
     for (struct query *corner = batch.corners; corner < queries + BATCH_QUERIES; corner++)
         *last++ = corner;
-    slots_await(worker, shared, taken + batch.joins, batch.count - batch.joins, open, last,
+    slots_await(worker, shared, taken + batch.joins, batch.count - batch.joins, unknown, last,
                 start_full_part);
     return NULL;
 }

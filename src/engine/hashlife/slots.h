@@ -41,19 +41,30 @@ INLINE void slot_deliver(struct worker *worker, bool shared, slot_id slot, resul
     worker_add_if_ready(worker, slot >> TASK_SLOT_BITS, stage, is_last);
 }
 
+/* For the collector. `word` is what the result was seen to be. */
+INLINE void note_reuse(_Atomic result_word *result, result_word word)
+{
+    if (result_is_known(word) && result_age(word) != RESULT_USED)
+        atomic_store_explicit(result, result_make(result_id(word), RESULT_USED),
+                              memory_order_release);
+}
+
 /* True if the item is the right one and has its result, which is then in the slot. No branch. */
 INLINE bool slot_fill(result_word *slot, void *item, bool is_right, bool notes_reuse)
 {
     result_word word =
         atomic_load_explicit(result_in(item), memory_order_acquire) & -(result_word)is_right;
-    if (notes_reuse && result_is_known(word) && result_age(word) != RESULT_USED)
-        atomic_store_explicit(result_in(item), result_make(result_id(word), RESULT_USED),
-                              memory_order_release);
+    if (notes_reuse)
+        note_reuse(result_in(item), word);
     *slot = word;
     return result_is_known(word);
 }
 
-/* Join the list of those that wait, unless the result has come. True if the list was empty. */
+/*
+ * Fill the slot if the result is known by now, or else join the list of those that wait. True if
+ * that was empty. Among other workers the slot has been counted as missing, and otherwise it is
+ * here.
+ */
 INLINE bool join_waiters(struct worker *worker, bool shared, slot_id slot,
                          _Atomic result_word *result)
 {
@@ -67,6 +78,8 @@ INLINE bool join_waiters(struct worker *worker, bool shared, slot_id slot,
                            result, &seen, slot, memory_order_acq_rel, memory_order_acquire))
             return seen == 0;
     }
+    if (worker->tasks->notes_reuse)
+        note_reuse(result, seen);
     if (shared)
         slot_deliver(worker, shared, slot, seen);
     return false;

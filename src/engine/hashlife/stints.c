@@ -98,8 +98,7 @@ static void take_spare_tasks(struct worker *worker)
     worker_put_back(worker, taken, count, NULL);
 }
 
-/* Neighbouring squares share most of their parts, and tend to be at one stage. So stages go whole.
- */
+/* Neighbours share most of their parts, and tend to be at one stage. So only one stage is cut. */
 static void feed_idle_workers(struct worker *worker, size_t weight)
 {
     struct tasks *tasks = worker->tasks;
@@ -237,7 +236,7 @@ static bool grow(struct tasks *tasks)
 {
     struct store *store = tasks->full_store;
     size_t count = store ? store_count(store) : 0;
-    if (store &&
+    if (store && !store_close_nursery(store) &&
         !store_reserve(store, tasks->tree->forest, count < SMALL_STORE ? 3 * count : count / 64))
         return false;
     tasks->full_store = NULL;

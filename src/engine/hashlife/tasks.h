@@ -153,7 +153,7 @@ static inline _Atomic result_word *task_result(const struct tree *tree, const st
                       : &tree_node(tree, task->level, task->square)->result;
 }
 
-/* Up to `most` ready tasks of a stage, which last until the next is made ready. Gives how many. */
+/* Up to `most` ready tasks of a stage, to be copied before any task is listed. Gives how many. */
 static inline size_t worker_take(struct worker *worker, unsigned stage, size_t most,
                                  const task_id **taken)
 {
@@ -187,7 +187,7 @@ static inline void worker_add_ready(struct worker *worker, task_id task)
 struct store *worker_put_back(struct worker *worker, const task_id *taken, size_t count,
                               struct store *full);
 
-/* A task that is ready. A round may start one for each of STORE_MAX_QUERIES requests. */
+/* A task that is ready. A round may start one for each of STORE_MAX_QUERIES queries. */
 static inline void worker_start(struct worker *worker, unsigned level, node_id square, node_id memo,
                                 unsigned stages)
 {
