@@ -11,7 +11,7 @@
 #include "base/hash.h"
 #include "base/inline.h"
 #include "base/prefetch.h"
-#include "tree/store.h"
+#include "tree/items.h"
 
 #include <endian.h>
 #include <sched.h>
@@ -25,6 +25,7 @@ enum {
     BUCKET_SLOTS = 12,
     BUCKET_LOCKED = 0xFF,
     NURSERY_HOMES_LOG2 = 7,
+    BIT_LEAF_BYTES = 128, /* The commonest key that is not a quad. */
     NO_ROOM = 1 << STORE_ID_BITS,
 };
 
@@ -51,6 +52,37 @@ struct access {
     struct id_ranges *ranges;
     bool has_nursery; /* One may be open. */
 };
+
+/* Evaluate `call` with `access` in scope, specialised for the commonest sizes of key. */
+#define WITH_ACCESS(store, shared, ranges, call)                                                   \
+    do {                                                                                           \
+        if ((store)->key_bytes == sizeof(struct quad)) {                                           \
+            const struct access access = {sizeof(struct quad), 0, shared, ranges, false};          \
+            call;                                                                                  \
+        } else if ((store)->key_bytes == BIT_LEAF_BYTES) {                                         \
+            const struct access access = {BIT_LEAF_BYTES, 0, shared, ranges, false};               \
+            call;                                                                                  \
+        } else {                                                                                   \
+            const struct access access = {(store)->key_bytes, 0, shared, ranges, false};           \
+            call;                                                                                  \
+        }                                                                                          \
+    } while (0)
+
+/* Nothing may use the store until index_finish() has filled the index anew. */
+void index_drop(struct store *store);
+
+/* Go on with the index from where it stopped. False if a limit stops it again. */
+bool index_finish(struct store *store, struct forest *forest);
+
+/*
+ * Open the nursery, if it is closed and the store is large. Its keys must be quads of `children`.
+ * Only one thread may use the store then, and only by queries. It soon has no room, until the
+ * nursery is closed, as store_grow() also does.
+ */
+void nursery_open(struct store *store, struct forest *forest, const struct store *children);
+
+/* False if it was not open. */
+bool nursery_close(struct store *store);
 
 /* Set aside more ids. False if the store has no room. */
 bool id_range_renew(struct id_range *range, struct store *store);
@@ -108,10 +140,10 @@ INLINE struct bucket *home_of_key(struct access access, const struct store *stor
 {
     if (!access.has_nursery)
         return home_of(store, hash);
-    uintptr_t homes[2] = {(uintptr_t)home_of(store, hash),
-                          (uintptr_t)store->nursery.buckets.data +
-                              (hash >> (64 - NURSERY_HOMES_LOG2)) * sizeof(struct bucket)};
-    return (struct bucket *)homes[is_young(store, key)];
+    struct bucket *const firsts[2] = {store->index.data, store->nursery.buckets.data};
+    const uint64_t counts[2] = {store->buckets, 1 << NURSERY_HOMES_LOG2};
+    bool young = is_young(store, key);
+    return firsts[young] + ((hash >> 32) * counts[young] >> 32);
 }
 
 INLINE struct bucket *after(const struct store *store, struct bucket *bucket)

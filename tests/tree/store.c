@@ -1,6 +1,7 @@
 /* A store against a plain array of its keys. */
 #include "api/handles.h"
 #include "support/random.h"
+#include "tree/index.h"
 
 #include <criterion/criterion.h>
 
@@ -68,18 +69,19 @@ Test(store, a_nursery_changes_no_id)
     uint32_t distinct = 1;
     unsigned closings = 0;
     bool right = true;
-    while (children.count < DISTINCT_KEYS / 8) {
+    while (store_count(&children) < DISTINCT_KEYS / 8) {
         /* Each key has one child of its own, old or new, in any quadrant. */
-        uint32_t made = children.count += random_chance(&random, 30);
+        children.count += random_chance(&random, 30);
+        uint32_t made = store_count(&children);
         uint32_t child =
             made - 1 - random_below(&random, ((made - 2) >> random_below(&random, 12)) + 1);
         uint32_t quadrant = random_below(&random, 4);
         struct query query = {.store = &store};
         query.key.child[quadrant] = child;
         if (random_chance(&random, 1))
-            store_open_nursery(&store, &engine->forest, &children);
+            nursery_open(&store, &engine->forest, &children);
         while (store_answer(&query, &query + 1, NULL)) {
-            closings += random_chance(&random, 50) && store_close_nursery(&store);
+            closings += random_chance(&random, 50) && nursery_close(&store);
             cr_assert(store_reserve(&store, &engine->forest, 1));
         }
         node_id *expected = &known[4 * child + quadrant];
@@ -88,7 +90,7 @@ Test(store, a_nursery_changes_no_id)
     }
     cr_assert(right);
     cr_assert_gt(closings, 20);
-    store_close_nursery(&store);
+    nursery_close(&store);
     cr_assert(store_verify(&store));
 }
 

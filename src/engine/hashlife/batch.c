@@ -259,7 +259,7 @@ static size_t full_askers(const struct worker *worker)
 
 static void open_nursery(struct tree *tree, unsigned level)
 {
-    store_open_nursery(tree_squares(tree, level), tree->forest, tree_squares(tree, level - 1));
+    nursery_open(tree_squares(tree, level), tree->forest, tree_squares(tree, level - 1));
 }
 
 /* A round of a few tasks is so short that several are done at a time. */
@@ -271,7 +271,7 @@ __attribute__((noinline)) static struct store *ask_full_narrow(struct worker *wo
         open_nursery(tree, worker->all[worker->ready[STAGE_SPLIT][0]].level - 1U);
     do {
         struct store *full = ask_full(worker, false, true);
-        if (full && !store_close_nursery(full))
+        if (full && !nursery_close(full))
             return full;
         if (full)
             open_nursery(tree, tree_level_of(tree, full));

@@ -1,5 +1,7 @@
 #include "engine/hashlife/centres.h"
 
+#include "engine/hashlife/slots.h"
+
 enum {
     KERNELS = 32, /* Tasks in a round. */
     RECENTRES = 40,

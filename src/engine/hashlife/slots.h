@@ -1,13 +1,29 @@
-/*
- * Filling the slots of tasks: at once, from a cached result, or later, from the task that finds it.
- * It is inline for the round of batch.c, and tasks.h has the same as calls. `shared` is a constant.
- */
+/* Filling the slots of tasks: at once, from a cached result, or by the task that finds it. */
 #ifndef HL_ENGINE_HASHLIFE_SLOTS_H
 #define HL_ENGINE_HASHLIFE_SLOTS_H
 
 #include "base/inline.h"
 #include "base/prefetch.h"
 #include "engine/hashlife/tasks.h"
+
+/* Start the task that finds the result of a query's item. */
+typedef void query_start_fn(struct worker *worker, const struct query *query);
+
+/*
+ * Ask for the results of the items that queries have found, which ends the stage of `askers`, whose
+ * slots they are for. `start` is called for those that nobody has asked for before.
+ */
+void worker_ask(struct worker *worker, const task_id *askers, size_t count, struct query *first,
+                const struct query *end, query_start_fn *start);
+
+/* Start fetching what worker_finish() will write to, which another core may have. */
+void worker_foresee_finish(const struct worker *worker, const task_id *finishing, size_t count);
+
+/* Cache the tasks' results, pass them to the slots that wait, and free the tasks. */
+void worker_finish(struct worker *worker, const task_id *finished, size_t count,
+                   const node_id *results);
+
+/* ---- The same, inline for the round of batch.c. `shared` is a constant. ---- */
 
 INLINE result_word *slot_word(const struct worker *worker, slot_id slot)
 {

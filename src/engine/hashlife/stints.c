@@ -2,6 +2,7 @@
 #include "engine/hashlife/stints.h"
 
 #include "tree/collector.h"
+#include "tree/index.h"
 
 #include <string.h>
 
@@ -236,7 +237,7 @@ static bool grow(struct tasks *tasks)
 {
     struct store *store = tasks->full_store;
     size_t count = store ? store_count(store) : 0;
-    if (store && !store_close_nursery(store) &&
+    if (store && !nursery_close(store) &&
         !store_reserve(store, tasks->tree->forest, count < SMALL_STORE ? 3 * count : count / 64))
         return false;
     tasks->full_store = NULL;
@@ -276,7 +277,7 @@ static void set_narrow(struct tasks *tasks, bool is_narrow)
     const struct tree *tree = tasks->tree;
     for (unsigned level = tree->leaf_level;
          level <= tree->top_level && tasks->is_narrow && !is_narrow; level++)
-        store_close_nursery(tree_squares(tree, level));
+        nursery_close(tree_squares(tree, level));
     tasks->is_narrow = is_narrow;
 }
 

@@ -212,21 +212,4 @@ static inline struct query *query_add(struct query *end, struct store *store, qu
     return end + ((halves[0] | halves[1]) != 0);
 }
 
-/* Start the task that finds the result of a query's item. */
-typedef void query_start_fn(struct worker *worker, const struct query *query);
-
-/*
- * Ask for the results of the items that queries have found, which ends the stage of `askers`, whose
- * slots they are for. `start` is called for those that nobody has asked for before.
- */
-void worker_ask(struct worker *worker, const task_id *askers, size_t count, struct query *first,
-                const struct query *end, query_start_fn *start);
-
-/* Start fetching what worker_finish() will write to, which another core may have. */
-void worker_foresee_finish(const struct worker *worker, const task_id *finishing, size_t count);
-
-/* Cache the tasks' results, pass them to the slots that wait, and free the tasks. */
-void worker_finish(struct worker *worker, const task_id *finished, size_t count,
-                   const node_id *results);
-
 #endif

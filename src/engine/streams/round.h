@@ -6,6 +6,7 @@
 #define HL_ENGINE_STREAMS_ROUND_H
 
 #include "engine/hashlife/batch.h"
+#include "engine/hashlife/slots.h"
 
 /* In the order that they are preferred, which is those first that start the fewest others. */
 enum layer_stage {
