@@ -69,6 +69,7 @@ static bool hand_out_batch(struct worker *worker)
 static struct store *do_round(struct worker *worker)
 {
     struct tasks *tasks = worker->tasks;
+    worker->weight_wanted = 0; /* Or a narrow round would go on into the next waves. */
     struct store *full = batch_round(worker);
     if (full)
         return full;
